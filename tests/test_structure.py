@@ -1,6 +1,7 @@
 """The rules of the source tree that the import contracts cannot hold, checked without importing it."""
 
 import ast
+import re
 import tomllib
 from collections import Counter, defaultdict
 from graphlib import CycleError, TopologicalSorter
@@ -10,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 MOST_FILES = 16
+PYTHON_SCALAR = re.compile(r"-?([\d.]+|True|False|MISSING|np\.nan|np\.inf|(len|int|float)\(.*)")
 
 
 def module_name(path):
@@ -60,6 +62,13 @@ def opens_with_a_sentence(node):
     return len(line.split()) > 1 and not line[0].islower() and line.endswith(".")
 
 
+def appended_scalars(tree):
+    """Yield each argument of np.append that is plainly a Python scalar."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "np.append":
+            yield from filter(PYTHON_SCALAR.fullmatch, map(ast.unparse, node.args))
+
+
 def test_no_module_imports_another_in_a_circle(modules):
     assert find_circle(modules) == []
 
@@ -91,6 +100,12 @@ def test_every_module_and_public_class_opens_with_a_sentence(modules):
         f"{name}.{node.name}": node for name, tree in modules.items() for node in public_classes(tree)
     }
     assert [name for name, node in nodes.items() if not opens_with_a_sentence(node)] == []
+
+
+def test_np_append_is_given_no_python_scalar(modules):
+    """NumPy 2.6 warns that one will take the array's dtype, and may then overflow. A list of one does not."""
+    assert list(appended_scalars(ast.parse("np.append(a, -1), np.append([0], a)"))) == ["-1"]
+    assert [(name, scalar) for name, tree in modules.items() for scalar in appended_scalars(tree)] == []
 
 
 def test_the_build_lists_every_package(files):

@@ -52,7 +52,7 @@ def _as_sets(classes):
 
 
 def _joined(sets):
-    starts = np.append(0, (sets != _NONE).sum(axis=1).cumsum()).astype(np.int32)
+    starts = np.append([0], (sets != _NONE).sum(axis=1).cumsum()).astype(np.int32)
     return pc.binary_join(pa.ListArray.from_arrays(starts, numbered("class_", sets[sets != _NONE])), "|")
 
 

@@ -22,7 +22,7 @@ def test_rows_share_a_code_exactly_where_their_sets_are_equal(first, second, thi
 
 def test_sets_are_counted_listed_and_found_by_class():
     sets, codes = LabelSets.of_indicator(np.array([[1, 1], [0, 0], [0, 1]], bool), np.array([2, 0]))
-    codes = np.append(codes, -1)
+    codes = np.append(codes, [-1])
     assert sets.count_classes(codes, 3).tolist() == [2, 0, 1]
     assert sets.lists(codes, "abc").to_pylist() == [["a", "c"], [], ["a"], None]
     assert sets.holding(np.array([2]))[codes].tolist() == [True, False, False, False]
@@ -31,7 +31,7 @@ def test_sets_are_counted_listed_and_found_by_class():
 def test_a_sets_text_does_not_depend_on_class_order_and_reads_back():
     names = ['say "z"', "é, b", "a"]
     sets, codes = LabelSets.of_lists([[0, 1, 2], [], [1]])
-    texts = sets.texts(np.append(codes, -1), names).to_pylist()
+    texts = sets.texts(np.append(codes, [-1]), names).to_pylist()
     assert texts == [set_text(names), "[]", '["é, b"]', None]
     assert parse_set_text(texts[0]) == sorted(names)
     assert [parse_set_text(text) for text in ("a", "[1]", "[a")] == [None] * 3

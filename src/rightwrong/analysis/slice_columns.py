@@ -198,7 +198,7 @@ def _of_column(column: Column, _: Snapshot, sample: RowSample, progress: Progres
             name, codes = f"month of {name}", recode(codes, months)
         elif len(texts) * _ROWS_A_VALUE > len(codes) and _share_matching(texts, _SEVERAL_WORDS) > 0.5:
             return SliceColumn(
-                f"length of {name}", np.append(pc.utf8_length(texts).to_numpy(), np.nan)[codes]
+                f"length of {name}", np.append(pc.utf8_length(texts).to_numpy(), [np.nan])[codes]
             )
     return SliceColumn(name, codes, lambda code: str(texts[code].as_py()))
 

@@ -2,7 +2,6 @@
 
 import io
 import sys
-import warnings
 from collections.abc import Sequence
 
 from rightwrong.cli.arguments import parse
@@ -15,8 +14,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A terminal that lacks a class's letters still gets a report.
         sys.stdout.reconfigure(errors="replace")
-    # The newest NumPy announces a change of dtype in a later one, which no user can act on.
-    warnings.filterwarnings("ignore", "np.append converted", FutureWarning)
     try:
         parsed = parse(sys.argv[1:] if arguments is None else arguments)
         with importing():

@@ -125,7 +125,7 @@ class Column:
             return scan_text_ranks(self.stored)
         codes, texts = self.values
         ranks = to_floats(pc.rank(pc.utf8_lower(texts), tiebreaker="dense"))
-        keys: Floats = np.append(ranks, np.nan)[codes]
+        keys: Floats = np.append(ranks, [np.nan])[codes]
         return keys
 
     def contains(self, text: str) -> Mask:
@@ -162,7 +162,7 @@ class Column:
             spellings = np.unique(codes[self.numbers == number])
             whole = number.is_integer()
             fits[[c for c in spellings if not whole or canonical(texts[c].as_py()) == wanted]] = True
-        rows: Mask = np.append(fits, False)[codes]
+        rows: Mask = np.append(fits, [False])[codes]
         return rows
 
     def _mask(self, test: Callable[[Cells], Mask]) -> Mask:

@@ -134,7 +134,7 @@ def _dates(column: Column, value: str) -> tuple[Floats, float]:
             f"{quoted(column.name)} holds dates. Give one as 2024-01-31 or 2024-01-31T09:30, with no time "
             f"zone, not {quoted(value)}."
         )
-    return np.append(cells, np.nan)[codes], float(limit[0])
+    return np.append(cells, [np.nan])[codes], float(limit[0])
 
 
 def _microseconds(texts: pa.Array) -> Floats | None:

@@ -40,7 +40,7 @@ class LabelSets:
             pairs.sort(kind="stable")  # which is quick on rows that are nearly in order
             pairs = pairs[np.diff(pairs, prepend=-1) > 0]
         rows, classes = np.divmod(pairs, width)
-        starts = np.append(0, np.bincount(rows, minlength=length).cumsum())
+        starts = np.append([0], np.bincount(rows, minlength=length).cumsum())
         sums = np.append(np.uint64(0), _weights(np.arange(width))[classes].cumsum())
         every = cls(starts, classes.astype(np.int32), np.diff(sums[starts]))
         keys, codes = np.unique(every.keys, return_inverse=True)
@@ -129,7 +129,7 @@ class LabelSets:
 
     def lists(self, codes: Ints, names: Sequence[str]) -> pa.Array:
         """Each set as a list of names, in class order; null for MISSING."""
-        ends = np.append(0, self.sizes(codes).cumsum())
+        ends = np.append([0], self.sizes(codes).cumsum())
         texts = from_texts(names).cast(pa.large_string()).take(from_numpy(self.pairs(codes)[1]))
         return pa.LargeListArray.from_arrays(from_numpy(ends), texts, mask=from_numpy(codes == MISSING))
 
@@ -150,7 +150,7 @@ class LabelSets:
         return np.argsort(self.keys, kind="stable")
 
     def _taken(self, codes: Ints) -> "LabelSets":
-        return LabelSets(np.append(0, self.sizes(codes).cumsum()), self.pairs(codes)[1], self.keys[codes])
+        return LabelSets(np.append([0], self.sizes(codes).cumsum()), self.pairs(codes)[1], self.keys[codes])
 
 
 def set_text(names: Iterable[str]) -> str:

@@ -119,14 +119,14 @@ def _incoming(
     rows, keyed = np.where(in_format1, format1_rows, rows), keyed | in_format1
     # A line without a key was typed by hand, and its id is all that it has.
     rows = np.where(keyed | set_aside, rows, by_id)
-    given = np.append(dataset.labels, MISSING)[rows]
+    given = np.append(dataset.labels, [MISSING])[rows]
     old = old if has_old else given
     # The data may hold the old label still, or the new one already.
     fits = (rows != MISSING) & ~is_merge & ((given == old) | (merged(given) == new) | (given == new))
     found_by_id = np.setdiff1d(by_id[~fits & ~is_merge & (by_id != MISSING)], rows[fits])
     if trust_ids := trust_ids or review.trusts_ids:
         rows = np.where(fits, rows, by_id)
-        given, fits = np.append(dataset.labels, MISSING)[rows], (rows != MISSING) & ~is_merge
+        given, fits = np.append(dataset.labels, [MISSING])[rows], (rows != MISSING) & ~is_merge
     fits &= ~(set_aside & np.isin(rows, rows[fits & ~set_aside]))
     _refuse_repeats(name, rows, fits)
     relabelled = (new != MISSING) & ((new != merged(old)) | (status == Status.RELABELLED))

@@ -139,7 +139,7 @@ def _kept_rows(table: AnyTable, kept: Mask) -> pa.Table | StreamedTable:
 def _respelled(dataset: Dataset, spelling: LabelSpelling) -> Mask:
     """Mark the given labels with a class that is now spelled otherwise. The last, for MISSING, is false."""
     gone = spelling.lasting == MISSING
-    return np.append(gone, False) if dataset.sets is None else dataset.sets.holding(np.flatnonzero(gone))
+    return np.append(gone, [False]) if dataset.sets is None else dataset.sets.holding(np.flatnonzero(gone))
 
 
 def export_remarks(snapshot: Snapshot, copies: list[CorrectedCopy]) -> Iterator[str]:

@@ -74,7 +74,7 @@ def tag_lists(snapshot: Snapshot, rows: Ints) -> pa.Array:
     order = np.argsort(tagged, kind="stable")
     codes = np.repeat(np.arange(len(by_tag)), list(map(len, by_tag.values())))[order]
     starts, stops = (np.searchsorted(tagged[order], own) for own in (rows, rows + 1))
-    ends = np.append(0, np.cumsum(stops - starts))
+    ends = np.append([0], np.cumsum(stops - starts))
     return pa.LargeListArray.from_arrays(
         from_numpy(ends), named(tuple(by_tag), codes[ranges(starts, stops - starts)])
     )

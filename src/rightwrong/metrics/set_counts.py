@@ -41,7 +41,7 @@ class Overlap:
         (rows, true), (their_rows, predicted) = sets.pairs(labels), sets.pairs(predictions)
         keys, their_keys = rows * size + true, their_rows * size + predicted
         places = np.searchsorted(their_keys, keys)
-        hit = np.append(their_keys, -1)[places] == keys
+        hit = np.append(their_keys, [-1])[places] == keys
         extra = np.ones(len(their_keys), np.bool_)
         extra[places[hit]] = False
         hits, misses = (rows[hit], true[hit]), (rows[~hit], true[~hit])

@@ -77,7 +77,7 @@ def _refuse_splits(dataset: Dataset) -> None:
 def _strata(dataset: Dataset, seed: np.uint64) -> Ints:
     """Number the labels in an order that depends on their names alone. Unlabelled rows come last."""
     names = mix(hash_bytes(from_texts(list(dataset.label_texts))) ^ seed)
-    ranks: Ints = np.append(np.argsort(np.argsort(names)), len(names))
+    ranks: Ints = np.append(np.argsort(np.argsort(names)), [len(names)])
     return ranks[dataset.labels]
 
 
@@ -88,7 +88,7 @@ def _row_keys(dataset: Dataset, strata: Ints, progress: Progress) -> Hashes:
         return keys
     keys = hash_rows(content, rows, progress)
     order = np.lexsort((strata, keys))
-    is_new = np.append(True, (np.diff(keys[order]) != 0) | (np.diff(strata[order]) != 0))
+    is_new = np.append([True], (np.diff(keys[order]) != 0) | (np.diff(strata[order]) != 0))
     places = np.arange(len(keys))
     earlier_copies = places - np.maximum.accumulate(np.where(is_new, places, 0))
     keys[order] ^= mix(earlier_copies.astype(np.uint64))

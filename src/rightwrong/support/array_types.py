@@ -54,7 +54,7 @@ def count_codes(codes: Ints, size: int) -> Ints:
 
 def recode(codes: Ints, table: Ints) -> Ints:
     """Look each code up in a table, leaving MISSING as it is."""
-    return look_up(np.append(table, MISSING).astype(np.int32), codes)
+    return look_up(np.append(table, [MISSING]).astype(np.int32), codes)
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:

@@ -13,7 +13,7 @@ from tests.metrics.made_scores import one_class
 @given(one_class(), st.sampled_from([1, 4, 8, 16]))
 def test_bins_are_scikit_learns_in_any_row_order(made, count):
     confidence, right = made
-    accuracy, means = calibration_curve(right, confidence, n_bins=count, pos_label=True)
+    accuracy, means = calibration_curve(right, confidence, n_bins=count, pos_label=True, strategy="uniform")
     bins = bin_confidence(confidence[::-1], right[::-1], count)
     filled = bins.right + bins.wrong > 0
     assert_allclose([bins.accuracy[filled], bins.confidence[filled]], [accuracy, means])
@@ -22,7 +22,7 @@ def test_bins_are_scikit_learns_in_any_row_order(made, count):
 
 @given(one_class())
 def test_a_bin_finds_the_rows_that_it_counted(made):
-    confidence, right = np.append(made[0], np.nan), np.append(made[1], True)
+    confidence, right = np.append(made[0], [np.nan]), np.append(made[1], [True])
     bins = bin_confidence(confidence, right)
     for place in range(10):
         rows = bins.holds(place, confidence)

@@ -56,7 +56,7 @@ def outcome(files):
 def test_a_move_that_only_a_late_score_shows_sets_a_decision_aside(save, tmp_path):
     decide(save(tmp_path, IN_PLACE))
     assert outcome(save(tmp_path, SWAPPED)) == ([], ["stale-decisions"])
-    assert outcome(save(tmp_path, np.append(IN_PLACE, 0))) == ([DECIDED], [])
+    assert outcome(save(tmp_path, np.append(IN_PLACE, [0]))) == ([DECIDED], [])
 
 
 @pytest.mark.parametrize("save", [as_arrays, as_lists])

@@ -25,4 +25,4 @@ def rows_like(snapshot: Snapshot, row: int, progress: Progress) -> Ints:
     """List a row and the LISTED rows in scope that are most like it, nearest first. Empty if none is."""
     found = nearest(row_vectors(snapshot.dataset, progress), row, LISTED, snapshot.in_scope)
     alike = found.rows[found.similarities > 0]
-    return np.append(row, alike) if len(alike) else alike
+    return np.append([row], alike) if len(alike) else alike

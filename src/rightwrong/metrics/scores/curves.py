@@ -88,13 +88,13 @@ def sweep(scores: Floats, positive: Mask, weights: Floats | None = None) -> Swee
         sides = (
             np.bincount(places, (weights * own)[counted], len(distinct)) for own in (positive, ~positive)
         )
-        hit_weights, alarm_weights = (np.append(0, side[::-1].cumsum()) for side in sides)
+        hit_weights, alarm_weights = (np.append([0], side[::-1].cumsum()) for side in sides)
         return Sweep(np.append(scores.dtype.type(np.inf), distinct[::-1]), hit_weights, alarm_weights)
     ordered, own = np.sort(scores[counted]), np.sort(scores[counted & positive])
-    firsts = np.flatnonzero(np.append(len(ordered) > 0, ordered[1:] != ordered[:-1]))
+    firsts = np.flatnonzero(np.append([len(ordered) > 0], ordered[1:] != ordered[:-1]))
     levels = np.append(ordered[firsts], scores.dtype.type(np.inf))
     hits = len(own) - own.searchsorted(levels)
-    taken = len(ordered) - np.append(firsts, len(ordered))
+    taken = len(ordered) - np.append(firsts, [len(ordered)])
     return Sweep(levels[::-1], hits[::-1], (taken - hits)[::-1])
 
 

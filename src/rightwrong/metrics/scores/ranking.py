@@ -132,7 +132,7 @@ def _areas(positives: Floats, scores: Floats) -> tuple[float, float]:
     """Average precision and AUC, from the scores of a class's rows and of all rows. Sorts both in place."""
     positives.sort()
     scores.sort()
-    firsts = np.flatnonzero(np.append(True, positives[1:] != positives[:-1]))
+    firsts = np.flatnonzero(np.append([True], positives[1:] != positives[:-1]))
     levels, tied = positives[firsts], np.diff(firsts, append=len(positives))
     below, up_to = scores.searchsorted(levels, "left"), scores.searchsorted(levels, "right")
     precision = (len(positives) - firsts) / (len(scores) - below)

@@ -23,7 +23,7 @@ def best_f_beta(swept: Sweep, beta: float = 1.0) -> Point | None:
     if not swept.positives:
         return None
     hits, taken = swept.hits[1:], (swept.hits + swept.false_alarms)[1:]
-    return best_by(swept, np.append(0, hits / (beta**2 * swept.positives + taken)))
+    return best_by(swept, np.append([0], hits / (beta**2 * swept.positives + taken)))
 
 
 def for_recall(swept: Sweep, recall: float) -> Point | None:
@@ -41,7 +41,7 @@ def best_by(swept: Sweep, merits: Ints | Floats) -> Point:
     first = int(swept.thresholds[1] >= 1)
     places = first + np.flatnonzero(merits[first:] == merits[first:].max())
     highs = np.minimum(swept.thresholds[places], 1)
-    lows = np.append(swept.thresholds, -np.inf)[places + 1]
+    lows = np.append(swept.thresholds, [-np.inf])[places + 1]
     holds_usual = (lows < _USUAL) & (highs >= _USUAL)
     if holds_usual.any():
         return swept.at(_USUAL)

@@ -23,7 +23,7 @@ def class_f1_text(edited: WhatIf, start: WhatIf) -> tuple[str, str]:
     was = np.array([places.get(name, -1) for name in edited.classes])
     f1, old_f1, old_specificity = (
         now.f1[: len(was)],
-        *(np.append(own, np.nan)[was] for own in (before.f1, before.specificity)),
+        *(np.append(own, [np.nan])[was] for own in (before.f1, before.specificity)),
     )
     codes = np.lexsort((f1, np.isclose(f1, old_f1, equal_nan=True)))[:_MOST_NAMED].tolist()
     line = " · ".join(f"{elide_middle(edited.names[code], 16)} {decimal(f1[code])}" for code in codes)

@@ -96,7 +96,7 @@ def check_classes_differ(dataset: Dataset, model: Model) -> Iterator[Notice]:
     labelled = count_codes(dataset.labels, size) > 0
     if dataset.unread is not None:
         labelled[dataset.unread] = True  # unread answers are no class to merge
-    if labelled.all() or not np.append(~labelled, False)[model.predictions].any():
+    if labelled.all() or not np.append(~labelled, [False])[model.predictions].any():
         return
     scored = shared_rows(dataset.labels, model.predictions)
     counts = Counts.of(size, dataset.labels[scored], model.predictions[scored])

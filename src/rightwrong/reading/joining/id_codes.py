@@ -89,7 +89,7 @@ def _group_by_hash(ids: pa.ChunkedArray, width: int) -> tuple[Ints, Mask]:
         hashes = keys[rows] >> row_bits
         order = (keys[rows] - (hashes << row_bits)).astype(np.intp)
         carries_on = rows.start > 0 and hashes[0] == keys[rows.start - 1] >> row_bits
-        is_new = np.append(not carries_on, hashes[1:] != hashes[:-1])
+        is_new = np.append([not carries_on], hashes[1:] != hashes[:-1])
         codes[order] = np.cumsum(is_new, dtype=np.int32) + (count - 1)
         is_first[order[is_new]] = True
         count += int(np.count_nonzero(is_new))

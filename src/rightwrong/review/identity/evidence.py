@@ -205,7 +205,7 @@ def _repeats(values: Hashes) -> tuple[Hashes, int]:
     """The values that occur more than once, ascending, and the number of distinct values."""
     ascending = np.sort(values)
     again = ascending[1:] == ascending[:-1]
-    second = again & ~np.append(False, again)[:-1]
+    second = again & ~np.append([False], again)[:-1]
     return ascending[1:][second], len(values) - int(np.count_nonzero(again))
 
 

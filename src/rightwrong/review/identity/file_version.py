@@ -175,7 +175,9 @@ class DroppedRows:
     def places(self, positions: Ints) -> Ints:
         """Where some rows of the version are in the later file, or MISSING."""
         before = np.searchsorted(self.positions, positions)
-        return np.where(np.append(self.positions, MISSING)[before] == positions, MISSING, positions - before)
+        return np.where(
+            np.append(self.positions, [MISSING])[before] == positions, MISSING, positions - before
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,7 +52,7 @@ def reconcile(
     """`merges` are those in force. `ambiguous` marks the entries whose class might mean either of two."""
     dataset, matches = spellings.dataset, matches.copy()
     rows, found = matches.rows, matches.rows != MISSING
-    today = np.append(dataset.labels, MISSING)[rows]
+    today = np.append(dataset.labels, [MISSING])[rows]
     names = [spellings.label_name(spelling) for spelling in given.spellings]
     codes = [spellings.codes_by_label.get(name, _NO_SUCH_CLASS if name else MISSING) for name in names]
     fits = found & (np.array(codes, np.int32)[given.spelling_of] == today)

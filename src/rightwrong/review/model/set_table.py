@@ -47,7 +47,7 @@ class SetMap:
     def __init__(self, source: SetTable, target: SetTable, classes: Ints, unchanged: int = 0) -> None:
         """The first `unchanged` sets are known to keep their codes."""
         self._source, self._target, self._classes, self._unchanged = source, target, classes, unchanged
-        self._codes: Ints = np.append(np.arange(unchanged), MISSING).astype(np.int32)
+        self._codes: Ints = np.append(np.arange(unchanged), [MISSING]).astype(np.int32)
 
     def __call__(self, codes: Ints) -> Ints:
         """The result may be `codes` itself: never write to it."""

@@ -123,7 +123,7 @@ def decode_log(log: Sequence[StepRecord], spellings: ClassSpellings) -> DecodedL
     ]
     if (label_of == MISSING).any() or (version_of == MISSING).any():
         raise ValueError("a row has no label or version")
-    starts, unplaced = np.append(0, np.cumsum(sizes)), np.full(len(entries), MISSING)
+    starts, unplaced = np.append([0], np.cumsum(sizes)), np.full(len(entries), MISSING)
     saved = SavedEdits(starts, np.repeat(actions.astype(np.int8), counts), reader.texts, text_of, unplaced)
     return DecodedLog(
         records,

@@ -32,7 +32,7 @@ class SteeredRows:
 def decided_with(snapshot: Snapshot, key: str, rows: Ints) -> Mask:
     """Mark those of the rows whose status comes from a step with this key in its detail."""
     decisions = snapshot.decisions
-    return np.append(False, decisions.steps.having(key))[decisions.decided_in[rows]]
+    return np.append([False], decisions.steps.having(key))[decisions.decided_in[rows]]
 
 
 def count_if_steered(snapshot: Snapshot, scored: int) -> SteeredRows | None:

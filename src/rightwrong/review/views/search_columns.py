@@ -44,7 +44,7 @@ def rows_holding(dataset: Dataset, term: Term, model: Model | None, progress: Pr
         rows[span] |= found
     if term.field == "answer" and model and model.answers:
         texts = to_mask(pc.match_substring_regex(model.answers.texts, term.pattern, ignore_case=True))
-        rows |= np.append(texts, False)[model.answers.codes]
+        rows |= np.append(texts, [False])[model.answers.codes]
     return rows
 
 

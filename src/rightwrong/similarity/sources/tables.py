@@ -61,7 +61,7 @@ def numbers_of(column: Column) -> Floats | None:
     if not len(texts) or not pc.all(pc.match_substring_regex(texts, _DATE)).as_py():
         return None
     days = pc.strptime(pc.utf8_slice_codeunits(texts, 0, 10), "%Y-%m-%d", "s", error_is_null=True)
-    numbers: Floats = np.append(to_floats(days.cast(pa.int64())) / 86_400, np.nan)[codes]
+    numbers: Floats = np.append(to_floats(days.cast(pa.int64())) / 86_400, [np.nan])[codes]
     return numbers
 
 
@@ -116,7 +116,7 @@ def _fit_one_hot(column: Column) -> Callable[[Column], Floats]:
         own_codes: Ints = codes
         if own is not column:
             known = to_codes(pc.index_in(own.values[1], texts))
-            own_codes = np.append(np.where(known == MISSING, len(texts), known), MISSING)[own.values[0]]
+            own_codes = np.append(np.where(known == MISSING, len(texts), known), [MISSING])[own.values[0]]
         centred: Floats = (own_codes[:, None] == common + MISSING) - shares
         return centred
 

@@ -38,7 +38,7 @@ class Words:
     def of_rows(self, rows: Ints) -> "Words":
         """Return the words of some rows, with the same codes."""
         lengths = self.starts[rows + 1] - self.starts[rows]
-        starts = np.append(0, np.cumsum(lengths))
+        starts = np.append([0], np.cumsum(lengths))
         places = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
         return Words(self.codes[places], starts, self.spellings)
 
@@ -75,4 +75,4 @@ def split_words(texts: Cells, progress: Progress) -> Words:
         pieces.append(in_one_piece(pc.list_flatten(lists.filter(filled))).dictionary_encode())
         lengths.append(to_codes(pc.list_value_length(lists)) * to_mask(filled))
     codes, spellings = scan_codes(pieces, sum(map(len, pieces)), pa.large_string())
-    return Words(codes, np.append(0, np.cumsum(np.concatenate(lengths), dtype=np.int64)), spellings)
+    return Words(codes, np.append([0], np.cumsum(np.concatenate(lengths), dtype=np.int64)), spellings)

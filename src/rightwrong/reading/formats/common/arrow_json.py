@@ -44,7 +44,7 @@ class Lines:
             returns = np.flatnonzero(codes == ord("\r"))
             self.count += int(np.count_nonzero(codes[returns[returns < len(codes) - 1] + 1] != ord("\n")))
             breaks = np.sort(np.append(breaks, returns), kind="stable")
-        starts, ends = np.append(0, breaks + 1), np.append(breaks, len(codes))
+        starts, ends = np.append([0], breaks + 1), np.append(breaks, [len(codes)])
         filled = starts < ends
         self.starts, self.ends = starts[filled], ends[filled]
         # Arrow reads an object across lines. But no line of one can end with } before a line with {.

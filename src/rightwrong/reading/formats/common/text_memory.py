@@ -47,6 +47,6 @@ def _kept_of_chunk(cells: pa.Array, kept: Mask) -> pa.Array:
         _, offsets, content = cells.buffers()
         ends = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
         if not np.diff(ends)[~kept].any():
-            ends = ends[np.append(True, kept)]
+            ends = ends[np.append([True], kept)]
             return pa.Array.from_buffers(cells.type, len(ends) - 1, [None, pa.py_buffer(ends), content])
     return cells.filter(from_numpy(kept))

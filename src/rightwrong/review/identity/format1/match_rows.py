@@ -73,7 +73,7 @@ def match_format1_keys(
             gone[left], dropped_by[left] = True, earlier.dropped_by[positions[left]]
         else:
             places = index.find(hashes[own])
-            vouched = unique[own] & np.append(index.unique, False)[places]
+            vouched = unique[own] & np.append(index.unique, [False])[places]
         rows[own] = np.where(vouched & (places != MISSING), places + part.start, MISSING)
         lost = own[rows[own] == MISSING]
         gone[lost] |= _ids_left(keys, part, layout, saved["id"].take(from_numpy(lost)))

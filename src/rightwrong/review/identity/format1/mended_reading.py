@@ -146,6 +146,6 @@ class MendedReading:
                 originals = HashIndex(hashes[present])
                 found, first = np.unique(originals.find(hashes[copies]), return_index=True)
                 rows = recode(found, present + part.start)
-                sure = np.append(originals.unique, False)[found] & ~np.isin(rows, decided)
+                sure = np.append(originals.unique, [False])[found] & ~np.isin(rows, decided)
                 places[copies[first[sure]] + part.start] = places[rows[sure]]
         return places
