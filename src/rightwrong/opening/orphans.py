@@ -23,7 +23,8 @@ from rightwrong.review.model.steps import StepKind
 from rightwrong.review.storage import database
 from rightwrong.review.storage.placed_log import place_log
 from rightwrong.review.storage.review_file import SUFFIX, ReviewFile
-from rightwrong.support.array_types import MISSING
+from rightwrong.review.storage.spot_check import likely_rows
+from rightwrong.support.array_types import MISSING, Ints
 from rightwrong.support.atomic_write import new_file
 from rightwrong.support.formatting import counted
 from rightwrong.support.progress import Progress
@@ -46,8 +47,9 @@ def orphan_notice(request: Request, dataset: Dataset, own: ReviewFile, progress:
             its_keys = keys
             if label := _other_label(path, dataset):
                 its_keys = RowKeys(read_dataset(replace(request, label=label, classifier=None), progress))
-            if rows := _fitting_rows(path, its_keys, progress):
-                offer = _offer(path, rows, label, own.path, bool(own.records))
+            rows, is_exact = _fitting_rows(ReviewFile(path), its_keys, progress)
+            if rows:
+                offer = _offer(path, rows, is_exact, label, own.path, bool(own.records))
                 return ImportNotice("orphaned-review", offer, path.name)
     return None
 
@@ -107,15 +109,22 @@ def _has_data(path: Path) -> bool:
 
 
 def _likeness(path: Path, keys: RowKeys) -> tuple[int, float]:
-    """Rank a review by how many of today's columns it knows by their values, and then by their names."""
+    """Rank a review by how many of today's columns it knows by their values, and then by their names.
+
+    A large file is not hashed for this: an equal number of rows stands for the values.
+    """
     try:
         with closing(database.connect(path)) as connection:
             texts = connection.execute("SELECT version FROM versions ORDER BY rowid DESC LIMIT 2").fetchall()
-        columns = [column for (text,) in texts for column in FileVersion.parse(text).columns]
+        versions = [FileVersion.parse(text) for (text,) in texts]
     except (sqlite3.Error, LookupError, TypeError, ValueError):
         return 0, 1.0  # format 1 keeps no description of its columns
-    today = keys.evidence(keys.dataset.parts[0]).version.columns
-    same = {column.sums.values for column in columns} & {column.sums.values for column in today}
+    part, columns = keys.dataset.parts[0], [column for version in versions for column in version.columns]
+    if part.on_disk:
+        same = {version.rows for version in versions} & {len(part)}
+    else:
+        today = keys.evidence(part).version.columns
+        same = {column.sums.values for column in columns} & {column.sums.values for column in today}
     names, known = (
         {name for column in columns for name in column.names},
         {c.name for c in keys.dataset.columns},
@@ -130,17 +139,27 @@ def _other_label(path: Path, dataset: Dataset) -> str | None:
     return label if is_here and label != dataset.parts[0].label_column else None
 
 
-def _fitting_rows(path: Path, keys: RowKeys, progress: Progress) -> int:
-    """Count the rows that a review has decided here. 0 unless most of its decisions find theirs."""
-    log = place_log(ReviewFile(path), keys, progress)
-    rows = log.reconciled.edits.rows[: log.reconciled.edits.starts[log.decoded.done]]
+def _fitting_rows(file: ReviewFile, keys: RowKeys, progress: Progress) -> tuple[int, bool]:
+    """Count the rows that a review has decided here, and say whether every key was matched in full."""
+    is_large = any(part.on_disk for part in keys.dataset.parts)
+    if is_large and (rows := likely_rows(file, keys, progress)) is not None:
+        return _count_if_most(rows), False
+    log = place_log(file, keys, progress)
+    return _count_if_most(log.reconciled.edits.rows[: log.reconciled.edits.starts[log.decoded.done]]), True
+
+
+def _count_if_most(rows: Ints) -> int:
+    """Count the rows that some decisions have found. 0 unless most have found theirs."""
     found = rows[rows != MISSING]
     return len(np.unique(found)) if 2 * len(found) > len(rows) else 0
 
 
-def _offer(path: Path, rows: int, label: str | None, own: Path, has_decisions: bool) -> Message:
+def _offer(
+    path: Path, rows: int, is_exact: bool, label: str | None, own: Path, has_decisions: bool
+) -> Message:
     cause = f"was kept when {own.name} was replaced" if _is_rescued(path, own) else "its own data is gone"
-    found = f"{path.name} has decisions on {counted(rows, 'row')} of this data, and {cause}."
+    has = "has" if is_exact else "seems to have"
+    found = f"{path.name} {has} decisions on {counted(rows, 'row')} of this data, and {cause}."
     button = "Import its decisions" if has_decisions else "Use it for this data"
     for_good = "import it in the window" if has_decisions else f"rename it to {own.name}"
     labels = (" and ", WayOut("label", label)) if label else ()
