@@ -6,6 +6,7 @@ import pytest
 
 from rightwrong.dataset import duck
 from rightwrong.support import app_dirs
+from rightwrong.support.progress import Cancelled, Progress
 
 
 def test_a_connection_has_a_memory_limit_and_fetches_no_extension():
@@ -41,3 +42,22 @@ def test_only_old_spill_folders_of_others_are_removed():
 def test_a_failed_query_names_its_cause(tmp_path):
     with pytest.raises(duck.QueryFailed, match="gone"), duck.connect() as connection:
         connection.execute("from read_parquet(?)", [str(tmp_path / "gone.parquet")])
+
+
+@pytest.mark.parametrize("ending", ["limit 1 offset 1e15", ""], ids=["computing", "fetching"])
+def test_cancelling_stops_an_endless_query_and_leaves_no_spill(ending):
+    progress, spill = Progress(), app_dirs.cache() / "spill"
+
+    def run():
+        with duck.connect(progress, memory_mb=16) as connection:
+            connection.execute("set threads = 1")
+            connection.execute("create table numbers as select hash(range) from range(3000000)")
+            assert list(spill.glob("*/*"))
+            if ending:
+                progress.cancel()
+            for _ in connection.sql(f"from range(10000000000000000) {ending}").to_arrow_reader(1000):
+                progress.cancel()
+
+    with pytest.raises(Cancelled):
+        run()
+    assert list(spill.iterdir()) == []

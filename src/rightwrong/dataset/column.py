@@ -25,6 +25,7 @@ from rightwrong.dataset.cells import (
 from rightwrong.dataset.stored.cells import AnyCells, StoredCells, batches_of, first_cells, loaded, take_from
 from rightwrong.dataset.stored.scans import scan_codes, scan_mask, scan_numbers, scan_text_ranks
 from rightwrong.support.array_types import MISSING, Floats, Ints, Mask, recode
+from rightwrong.support.progress import Progress
 
 _ROWS_JUDGED = 200
 _WEIGHT_NAME = re.compile(
@@ -117,12 +118,12 @@ class Column:
         merged, texts = encode(trimmed(raw))
         return (codes if len(texts) == len(raw) else recode(codes, merged)), texts
 
-    def sort_keys(self) -> Floats:
+    def sort_keys(self, progress: Progress | None = None) -> Floats:
         """Return numbers that order the rows, NaN for an empty cell."""
         if self.numbers is not None:
             return self.numbers
         if isinstance(self.stored, StoredCells) and self._has_many_values:
-            return scan_text_ranks(self.stored)
+            return scan_text_ranks(self.stored, progress or Progress())
         codes, texts = self.values
         ranks = to_floats(pc.rank(pc.utf8_lower(texts), tiebreaker="dense"))
         keys: Floats = np.append(ranks, [np.nan])[codes]

@@ -18,6 +18,7 @@ from rightwrong.errors import InputChanged, InputError
 from rightwrong.reading.pipeline import read_dataset
 from rightwrong.reading.profiling import samples
 from rightwrong.reading.request import Request
+from rightwrong.support.progress import Cancelled, Progress
 
 ROWS = 2000
 TEXTS = [f"{row} {np.random.default_rng(row).bytes(500).hex()}" for row in range(ROWS)]
@@ -172,6 +173,24 @@ def test_a_change_during_a_sort_says_so(path):
     path.unlink()
     with pytest.raises(InputChanged):
         column.sort_keys()
+
+
+def test_a_cancelled_sort_stops_reading(path, monkeypatch):
+    as_parquet(path)
+    column, progress, read = text_column(path), Progress(), []
+    batches = list(column.batches())
+
+    def cancelling():
+        for batch in batches:
+            read.append(batch)
+            progress.cancel()
+            yield batch
+
+    assert column.numbers is None
+    monkeypatch.setattr(column.stored, "batches", cancelling)
+    with pytest.raises(Cancelled):
+        column.sort_keys(progress)
+    assert len(read) == 1 < len(batches)
 
 
 def test_damage_far_into_a_file_is_named_when_it_is_reached(path):

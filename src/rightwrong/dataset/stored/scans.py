@@ -13,6 +13,7 @@ from rightwrong.dataset.stored.cells import StoredCells
 from rightwrong.errors import InputError
 from rightwrong.support.array_types import MISSING, Floats, Ints, Mask
 from rightwrong.support.formatting import one_line
+from rightwrong.support.progress import Cancelled, Progress
 
 _FIRST_LETTERS = 128
 
@@ -59,7 +60,7 @@ def _own_codes(batch: pa.Array) -> tuple[Ints, pa.Array]:
     return codes, batch.dictionary.take(used)
 
 
-def scan_text_ranks(cells: StoredCells) -> Floats:
+def scan_text_ranks(cells: StoredCells, progress: Progress) -> Floats:
     """Rank cells by their trimmed text in lower case, with NaN for an empty one.
 
     The first letters settle most long texts. Only those that they leave tied are sorted whole.
@@ -71,9 +72,9 @@ def scan_text_ranks(cells: StoredCells) -> Floats:
         is_cut[rows] = to_codes(pc.utf8_length(texts)) == _FIRST_LETTERS
         return texts
 
-    ranks = _dense_ranks(cells, starts)
+    ranks = _dense_ranks(cells, starts, progress)
     if is_cut.any() and (is_tied := is_cut & (np.bincount(ranks) > 1)[ranks]).any():
-        within = _dense_ranks(cells, lambda rows, batch: _only(is_tied[rows], trimmed(batch)))
+        within = _dense_ranks(cells, lambda rows, batch: _only(is_tied[rows], trimmed(batch)), progress)
         filled = ranks > 0
         ranks[filled] = np.unique((ranks * (len(cells) + 1) + within)[filled], return_inverse=True)[1] + 1
     return np.where(ranks > 0, ranks, np.nan)
@@ -83,27 +84,31 @@ def _only(kept: Mask, texts: pa.Array) -> pa.Array:
     return pc.if_else(from_numpy(kept), texts, text_scalar(None, texts))
 
 
-def _dense_ranks(cells: StoredCells, texts_of: Callable[[Ints, pa.Array], pa.Array]) -> Ints:
+def _dense_ranks(
+    cells: StoredCells, texts_of: Callable[[Ints, pa.Array], pa.Array], progress: Progress
+) -> Ints:
     """Rank a text for each row from 1, and give 0 to a null. DuckDB spills the sort to disk."""
     schema = pa.schema([("row", pa.int64()), ("text", pa.large_binary())])
-    failures: list[InputError] = []
+    failures: list[Exception] = []
 
     def numbered() -> Iterator[pa.RecordBatch]:
         start = 0
         try:
             for batch in cells.batches():
+                progress.report("Sorting")
                 rows = np.arange(start, start := start + len(batch), dtype=np.int64)
                 texts = pc.utf8_lower(texts_of(rows, batch)).cast(pa.large_binary())
                 yield pa.record_batch([from_numpy(rows), texts], schema=schema)
-        except InputError as error:  # it would lose its type on the way through DuckDB
+        except (InputError, Cancelled) as error:  # it would lose its type on the way through DuckDB
             failures.append(error)
 
     ranks = np.zeros(len(cells), np.int64)
     try:
-        with duck.connect() as connection:
+        with duck.connect(progress) as connection:
             connection.register("cells", pa.RecordBatchReader.from_batches(schema, numbered()))
             query = "select row, dense_rank() over (order by text) from cells where text is not null"
             for batch in connection.sql(query).to_arrow_reader():
+                progress.report("Sorting")
                 ranks[to_numpy(batch.column(0))] = to_numpy(batch.column(1))
     except duck.QueryFailed as error:
         raise InputError(

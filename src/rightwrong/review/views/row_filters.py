@@ -98,11 +98,11 @@ class RowFilters:
         self._term_masks = dict(earlier[-_KEPT_MASKS:]) | latest
         return [mask for _, mask in masks]
 
-    def sort_keys(self, place: int) -> Floats:
+    def sort_keys(self, place: int, progress: Progress) -> Floats:
         """Return a column's sort keys. The latest are kept if they took a pass over the disk."""
         column = self._dataset.columns[place]
         keys = self._sort_keys.get(place)
-        keys = column.sort_keys() if keys is None else keys
+        keys = column.sort_keys(progress) if keys is None else keys
         self._sort_keys = {place: keys} if column.on_disk else {}
         return keys
 

@@ -33,7 +33,7 @@ def list_rows(snapshot: Snapshot, progress: Progress | None = None) -> Ints:
     if view.sort is None:
         return rows
     progress.report("Sorting")
-    keys = _sort_keys(snapshot, view.sort.by, rows)
+    keys = _sort_keys(snapshot, view.sort.by, rows, progress)
     # NaN sorts last either way, and equal rows keep their order.
     return rows[np.argsort(-keys if view.sort.descending else keys, kind="stable")]
 
@@ -98,7 +98,7 @@ def _answered(snapshot: Snapshot, only: Only) -> Mask:
     return np.asarray(rules == AnswerRule.UNREAD if only is Only.UNREAD else rules > AnswerRule.UNREAD)
 
 
-def _sort_keys(snapshot: Snapshot, by: ColumnSource, rows: Ints) -> Floats | Ints:
+def _sort_keys(snapshot: Snapshot, by: ColumnSource, rows: Ints, progress: Progress) -> Floats | Ints:
     decisions = snapshot.decisions
     match by:
         case ReviewColumn.MARK:
@@ -129,4 +129,4 @@ def _sort_keys(snapshot: Snapshot, by: ColumnSource, rows: Ints) -> Floats | Int
             return keys[rows]
         case ReviewColumn.ROW:
             return rows
-    return snapshot.filters.sort_keys(by)[rows]
+    return snapshot.filters.sort_keys(by, progress)[rows]
