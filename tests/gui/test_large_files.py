@@ -221,6 +221,7 @@ def test_a_changed_file_is_announced_once_and_its_new_cells_never_show(on_disk, 
     person.open_tab("Slices")
     assert "data.parquet changed on disk, so no more" in person.page.watch.label.text()
     assert shown_text(person, ROWS - 1) == PLACEHOLDER
+    assert person.page.this_row.fields.toPlainText().startswith("data.parquet has changed since")
     assert len(person.workspace.review.history) == 1
     person.click(person.page.watch.link)
     assert person.workspace.review.decisions.status[0]
@@ -230,6 +231,21 @@ def test_a_changed_file_is_announced_once_and_its_new_cells_never_show(on_disk, 
     person.wait()
     assert shown_text(person, ROWS - 1) == "a rewritten text of several words"
     assert person.page.watch.isHidden()
+
+
+@pytest.mark.parametrize("view", ["Rows", "Check"])
+def test_a_row_that_cannot_be_read_says_why_until_its_file_is_back(on_disk, tmp_path, view):
+    person, path = on_disk(numbered_texts()), tmp_path / "data.parquet"
+    person.open_tab(view).setFocus()
+    fields = (person.page.checking if view == "Check" else person.page.this_row).fields
+    path.rename(tmp_path / "away")
+    for key in ("End", "Up" if view == "Rows" else "Left"):
+        person.press(key)
+        assert fields.toPlainText().startswith("data.parquet has been moved or deleted since it was opened.")
+    (tmp_path / "away").rename(path)
+    person.page.watch.check_files()
+    person.wait()
+    assert f"number {ROWS - 2}" in fields.toPlainText()
 
 
 def test_a_file_that_comes_back_is_read_again(on_disk, tmp_path):

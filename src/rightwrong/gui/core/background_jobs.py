@@ -55,7 +55,7 @@ class JobRunner(QObject):
         self._threads: list[threading.Thread] = []
         self._is_retired = False
         self.on_input_changed: Callable[[InputChanged, bool], object] | None = None
-        """If set, it takes that error and whether the job was quiet, and the job ends as if cancelled."""
+        """If set, it takes that error and whether the job was quiet. The job ends as if cancelled by it."""
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         if isinstance(parent, JobRunner):
             self.changed.connect(parent.changed)
@@ -143,7 +143,8 @@ class JobRunner(QObject):
         elif isinstance(error, InputChanged) and self.on_input_changed:
             self.on_input_changed(error, job.quiet)
             if job.failed:
-                job.failed(Cancelled())
+                (cancelled := Cancelled()).__cause__ = error
+                job.failed(cancelled)
         elif job.failed:
             job.failed(error)
         else:

@@ -9,7 +9,9 @@ from PySide6.QtCore import QObject, Signal
 
 from rightwrong.dataset.column import Column
 from rightwrong.dataset.stored.sampling import sampled_cells
+from rightwrong.errors import InputError
 from rightwrong.gui.core.background_jobs import JobRunner
+from rightwrong.gui.widgets.wording import for_window
 from rightwrong.support.array_types import Ints
 from rightwrong.support.progress import Cancelled, Progress
 
@@ -34,6 +36,7 @@ class CellReader(QObject):
 
     loaded = Signal()
     """Some cells have come while a placeholder was showing. Whoever still lacks any must ask again."""
+    problem_changed = Signal()
 
     def __init__(self, runner: JobRunner, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,7 +46,9 @@ class CellReader(QObject):
         self._urgent: Requests = {}
         self._in_sight: Requests = {}
         self._ahead: Requests = {}
-        self._is_awaited = self._has_failed = False
+        self._is_awaited = False
+        self.problem = ""
+        """Why no more cells are read, if a read has failed."""
 
     @property
     def is_busy(self) -> bool:
@@ -81,8 +86,9 @@ class CellReader(QObject):
 
     def try_again(self) -> None:
         """Go on reading after a failure, as when a file is back in its place."""
-        if self._has_failed:
-            self._has_failed = False
+        if self.problem:
+            self.problem = ""
+            self.problem_changed.emit()
             self.loaded.emit()
 
     def _missing(self, columns: Iterable[Column], rows: Ints) -> Requests:
@@ -99,14 +105,13 @@ class CellReader(QObject):
         return missing
 
     def _start(self) -> None:
-        if self._has_failed or self.is_busy:
+        if self.problem or self.is_busy:
             return
         # Rows ahead get a job of their own, or they would hold back what is in sight.
         awaited = self._urgent or dict(reversed(self._in_sight.items()))
         if requests := awaited or dict(reversed(self._ahead.items())):
-            self._runner.start(
-                _JOB, partial(_read, list(requests.items())), self._keep, self._fail, quiet=True
-            )
+            read = partial(_read, list(requests.items()))
+            self._runner.start(_JOB, read, self._keep, self._fail, quiet=True)
 
     def _keep(self, cells: Cells) -> None:
         for key, text in cells.items():
@@ -125,8 +130,11 @@ class CellReader(QObject):
         self._start()
 
     def _fail(self, error: Exception) -> None:
-        self._has_failed = True  # or each repaint would meet the same error
+        cause = error.__cause__ if isinstance(error, Cancelled) else error
+        # Reading stops, or each repaint would meet the same error.
+        self.problem = for_window(cause) if isinstance(cause, InputError) else "The rows cannot be read."
         self._urgent, self._in_sight, self._ahead = {}, {}, {}
+        self.problem_changed.emit()
         if not isinstance(error, Cancelled):
             raise error
 

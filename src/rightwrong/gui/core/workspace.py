@@ -165,7 +165,7 @@ class Workspace(QObject):
             check_unchanged(column.stored for column in self.dataset.columns)
         except InputChanged as error:
             return for_window(error)
-        return "This row is not read yet."
+        return self.cells.problem or "This row is not read yet."
 
     def _on_input_changed(self, error: InputChanged, is_quiet: bool) -> None:
         self.file_changed.emit()

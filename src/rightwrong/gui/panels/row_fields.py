@@ -77,6 +77,7 @@ class RowFields(TextBox):
         self.is_waiting = False
         """Whether the row's cells are yet to come from the disk."""
         workspace.cells.loaded.connect(self._show_loaded)
+        workspace.cells.problem_changed.connect(self._show_problem)
         workspace.row_waits.append(lambda: self.is_waiting and self.isVisible())
 
     def show_row(
@@ -104,6 +105,10 @@ class RowFields(TextBox):
         if self.is_waiting and self._cells.has_row(self._columns, np.array([self._row])):
             self._write()
             self._scroll_to_hit()
+
+    def _show_problem(self) -> None:
+        if self.is_waiting:
+            self._write()
 
     def _scroll_to_hit(self) -> None:
         if self._first_hit:
@@ -144,7 +149,7 @@ class RowFields(TextBox):
         row = np.array([self._row])
         self.is_waiting = not self._cells.has_row(self._columns, row)
         if self.is_waiting:
-            cursor.insertText(NOT_READ_YET, text_style(muted=True))
+            cursor.insertText(self._cells.problem or NOT_READ_YET, text_style(muted=True))
             return
         cells = [(column, self._cells.texts(column, row)[0]) for column in self._columns]
         long = [(column, cell) for column, cell in cells if len(cell) > _LONG_TEXT or column.name == main]
