@@ -11,7 +11,7 @@ from rightwrong.dataset.cells import is_bytes
 from rightwrong.dataset.column import Column
 from rightwrong.dataset.media_kinds import MediaKind, MediaSource
 from rightwrong.dataset.stored.cells import StoredCells
-from rightwrong.support.array_types import evenly_spaced
+from rightwrong.support.array_types import Ints, evenly_spaced
 
 _TRIED_ROWS, _KEPT_PATHS = 3, 10_000
 
@@ -46,7 +46,13 @@ class Media:
         """
         if known := self._paths.get(row):
             return known
-        cell = self.column.take(np.array([row]))[0].as_py()
+        return self.sources(np.array([row]))[0]
+
+    def sources(self, rows: Ints) -> list[MediaSource]:
+        """Return the `source` of each of some rows. One read costs far less than one for each row."""
+        return list(map(self._source_in, rows.tolist(), self.column.take(rows).to_pylist()))
+
+    def _source_in(self, row: int, cell: object) -> MediaSource:
         if isinstance(cell, dict):
             cell = cell.get("bytes") or cell.get("path")
         if isinstance(cell, bytes) or not cell:

@@ -22,7 +22,7 @@ from rightwrong.support.row_sample import RowSample
 
 SIDE = 16
 _READ_SIDE, _CELLS, _DIRECTIONS = 2 * SIDE, 4, 8
-_BLOCK, _THREADS = 128, 4
+_BLOCK, _TAKEN_ROWS, _THREADS = 128, 32, 4
 _GREY = np.array([0.299, 0.587, 0.114], np.float32) / 255
 
 
@@ -46,7 +46,8 @@ def pictures_key(pictures: Media, sample: RowSample, progress: Progress) -> str:
 
 
 def _sources(pictures: Media, sample: RowSample, places: slice) -> Iterator[MediaSource]:
-    return map(pictures.source, sample.rows_at(np.arange(places.start, places.stop)).tolist())
+    for start in range(places.start, places.stop, _TAKEN_ROWS):
+        yield from pictures.sources(sample.rows_at(np.arange(start, min(start + _TAKEN_ROWS, places.stop))))
 
 
 def _stamp(path: Path) -> bytes:
