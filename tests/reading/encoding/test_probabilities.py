@@ -83,15 +83,6 @@ def test_an_infinite_probability_is_refused_with_its_row(read, cell, other):
     assert read(text, probabilities=("PD",), scores="logits").scores("1")[0] == pytest.approx(expit(0.1))
 
 
-@pytest.mark.parametrize(
-    ("cells", "warns"),
-    [("% 0.2 0.8", True), ("85% 0.2 0.8", True), ("% 20 80", False), ("85% 0.2% 0", False)],
-)
-def test_a_percent_sign_among_fractions_is_warned_of(read, cells, warns):
-    outcome = read("label,PD\n1,{}\n0,{}\n1,{}\n".format(*cells.split()), probabilities=("PD",))
-    assert ("scores-as-percentages" in outcome.notices) == warns
-
-
 def test_an_infinite_logit_is_read(read):
     assert read("label,score\n0,-1.5\n1,inf\n1,0.5\n").predictions == "0 1 1"
 

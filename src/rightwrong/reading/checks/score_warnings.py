@@ -11,9 +11,10 @@ from rightwrong.reading.checks.thresholds import COLUMNS_JUDGED, ENOUGH_ROWS, RO
 from rightwrong.reading.column_names import LOW_IS_BEST, NameHint
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.encode import EncodedOutput
-from rightwrong.reading.encoding.probabilities import ROUNDING, best_columns
+from rightwrong.reading.encoding.probabilities import best_columns
 from rightwrong.reading.joining.join import Join
 from rightwrong.reading.profiling.column_profile import ColumnProfile
+from rightwrong.reading.profiling.percent_signs import ROUNDING
 from rightwrong.reading.roles.guessing.prediction_columns import ModelColumns
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns, ScoreLayout
 from rightwrong.reading.roles.table_roles import TableRoles

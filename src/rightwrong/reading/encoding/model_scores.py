@@ -1,6 +1,5 @@
 """Interpret one model's scores: as a probability for each class, a single probability, or a confidence."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,16 +10,15 @@ from rightwrong.reading.class_spelling import class_key
 from rightwrong.reading.column_names import NameHint
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.probabilities import (
-    ROUNDING,
     classes_of_scores,
-    read_score_values,
     refuse_infinite_probability,
     to_probabilities,
 )
+from rightwrong.reading.encoding.score_values import read_score_values
 from rightwrong.reading.joining.joined_part import JoinedOutput
 from rightwrong.reading.profiling.class_columns import ClassColumn
 from rightwrong.reading.profiling.column_profile import sample_rows
-from rightwrong.reading.profiling.numeric_columns import lacks_some_percent_signs
+from rightwrong.reading.profiling.percent_signs import ROUNDING
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns, ScoreLayout
 from rightwrong.support.array_types import MISSING, Floats, Ints
 from rightwrong.support.formatting import quoted
@@ -56,11 +54,11 @@ def read_model_scores(
     output: JoinedOutput, resolver: ClassResolver, kind: str | None, progress: Progress
 ) -> ModelScores:
     """Read and interpret a model's scores. `kind` is the `scores` option: probabilities, logits or None."""
-    scores, predicted = output.found.scores, output.predicted
+    scores, predicted, notices = output.found.scores, output.predicted, list[Notice]()
     if scores is None:
         return ModelScores()
     try:
-        values = read_score_values(scores, output.join.rows, progress)
+        values = read_score_values(scores, output.join.rows, notices, progress)
         if kind != "logits" and isinstance(values, np.ndarray):  # a lazy matrix would be read once more
             refuse_infinite_probability(values, scores, output.join.rows)
     except InputError as error:
@@ -72,16 +70,7 @@ def read_model_scores(
     lone = scores.layout is ScoreLayout.LONE or values.shape[1] == 1
     interpret = _interpret_lone if lone else _interpret_per_class
     read = interpret(scores, values, prediction, resolver, kind)
-    return replace(read, written_sample=sample, notices=(*_mixed_units(scores), *read.notices))
-
-
-def _mixed_units(scores: ScoreColumns) -> Iterator[Notice]:
-    if column := next(filter(lacks_some_percent_signs, scores.columns), None):
-        yield Notice(
-            "scores-as-percentages",
-            f"{column.place} has a % in some cells, so all of it is read as percentages, and 0.5 as 0.5%. "
-            "If the other cells are fractions, write every cell the same way, and drop any row of units.",
-        )
+    return replace(read, written_sample=sample, notices=(*notices, *read.notices))
 
 
 def _interpret_per_class(
@@ -136,7 +125,8 @@ def _interpret_lone(
         if pair and side in pair and not (high and (like_confidence or scale == 1)):
             lone_class = side
         elif like_confidence or high or not name.has(NameHint.PROBABILITY, NameHint.LOGIT):
-            usable = in_range and (scale == 1 or name.has(NameHint.CONFIDENCE, NameHint.PROBABILITY))
+            is_share = name.has(NameHint.CONFIDENCE, NameHint.PROBABILITY)
+            usable = in_range and (scale == 1 or is_share or scores.columns[0].hints_at_percent)
             return ModelScores(confidence=np.minimum(score / scale, 1) if usable else None)
     assert pair is not None
     notices: list[Notice] = []

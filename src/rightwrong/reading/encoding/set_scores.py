@@ -11,12 +11,12 @@ from rightwrong.reading.column_names import NameHint
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.model_scores import ModelScores
 from rightwrong.reading.encoding.probabilities import (
-    ROUNDING,
     logits_warning,
     not_probabilities_error,
-    read_score_values,
 )
+from rightwrong.reading.encoding.score_values import read_score_values
 from rightwrong.reading.joining.joined_part import JoinedOutput
+from rightwrong.reading.profiling.percent_signs import ROUNDING
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns
 from rightwrong.reading.sets.set_columns import SetColumn, position_names
 from rightwrong.support.formatting import counted, listed
@@ -31,7 +31,7 @@ def read_set_scores(
     if scores is None:
         return ModelScores()
     try:
-        values = read_score_values(scores, output.join.rows, progress)
+        values = read_score_values(scores, output.join.rows, notices, progress)
         written = scores.classes or classes_by_position(
             values.shape[1], scores.place, labels, resolver, notices
         )

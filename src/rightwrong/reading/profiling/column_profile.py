@@ -28,10 +28,11 @@ from rightwrong.reading.class_spelling import YES_OR_NO, class_key, distinct_cla
 from rightwrong.reading.column_names import SCORE_HINTS, ColumnName, parse_name
 from rightwrong.reading.formats.metadata.spark_vectors import is_spark_vector
 from rightwrong.reading.profiling.id_values import canonical_ids
+from rightwrong.reading.profiling.percent_signs import PercentCells, ends_in_percent, without_percent
 from rightwrong.reading.profiling.samples import SAMPLE, sample_of
 from rightwrong.reading.profiling.samples import sample_rows as sample_rows
 from rightwrong.reading.tables.inputs import InputTable
-from rightwrong.support.array_types import Floats
+from rightwrong.support.array_types import Floats, Mask
 from rightwrong.support.formatting import listed, quoted
 
 _MOST_DISTINCT_CLASSES = 20
@@ -156,6 +157,9 @@ class ColumnProfile:
     def sample_numbers(self) -> Floats | None:
         """The sample as numbers, with NaN for a missing cell. None if it does not hold numbers."""
         numbers = as_numbers(self.bare(self._sampled), self.decimal_comma)
+        if numbers is not None and self.has_percent_sign:
+            signs = PercentCells(numbers, self._signed)
+            numbers = numbers if signs.mostly_signed else signs.on_one_scale()
         if numbers is None and is_text(self.stored.type) and (self.source.na or self.name.has(*SCORE_HINTS)):
             # A few words among scores are a fault to report, not a reason to overlook the column.
             fit = pc.match_substring_regex(pc.utf8_trim_whitespace(self._sampled), NUMBER)
@@ -172,11 +176,29 @@ class ColumnProfile:
     def fractional(self) -> bool:
         """Whether the sample holds percentages, or numbers that are not whole."""
         numbers = self.sample_numbers
-        return numbers is not None and (self.in_percent or bool((np.floor(numbers) < numbers).any()))
+        return numbers is not None and (self.hints_at_percent or bool((np.floor(numbers) < numbers).any()))
+
+    @cached_property
+    def _signed(self) -> Mask:
+        return ends_in_percent(self._sampled)
+
+    @cached_property
+    def has_percent_sign(self) -> bool:
+        """Whether any sampled cell ends in the sign, be it a stray one."""
+        return is_text(self.stored.type) and bool(self._signed.any())
 
     @cached_property
     def in_percent(self) -> bool:
-        return is_text(self.stored.type) and bool(to_mask(pc.ends_with(self._sampled, "%")).any())
+        """Whether most of the sampled numbers have a percent sign."""
+        numbers = self.sample_numbers if self.has_percent_sign else None
+        return numbers is not None and PercentCells(numbers, self._signed).mostly_signed
+
+    @cached_property
+    def hints_at_percent(self) -> bool:
+        """Whether a number has the sign, or the sign stands alone under the header as the column's unit."""
+        if not self.has_percent_sign or self.sample_numbers is None:
+            return False
+        return bool(self._signed[0] or not np.isnan(self.sample_numbers[self._signed]).all())
 
     @cached_property
     def _printed(self) -> bool:
@@ -188,7 +210,7 @@ class ColumnProfile:
         """Strip the percent sign, or the tensor printed around each number, from some of its cells."""
         if self._printed:
             return pc.replace_substring_regex(cells, _PRINTED_FRACTION, r"\1")
-        return pc.utf8_rtrim(cells, "% ") if self.in_percent else cells
+        return without_percent(cells) if self.has_percent_sign else cells
 
     @cached_property
     def holds_lists(self) -> bool:

@@ -16,6 +16,7 @@ from rightwrong.metrics.scores.lazy_matrix import Matrix
 from rightwrong.reading.formats.metadata.spark_vectors import vectors_as_lists
 from rightwrong.reading.profiling.column_profile import ColumnProfile
 from rightwrong.reading.profiling.long_lists import holds_long_lists, long_lists_of
+from rightwrong.reading.profiling.percent_signs import PercentCells, ends_in_percent, without_percent
 from rightwrong.reading.profiling.samples import sample_of
 from rightwrong.support.array_types import Floats
 from rightwrong.support.formatting import quoted
@@ -25,14 +26,23 @@ _FEW_ROWS = 100
 
 def numbers_of(column: ColumnProfile) -> Floats:
     """Return the column as floats, or raise an error that names the first cell that is no number."""
+    numbers, signs = written_numbers(column)
+    return signs.on_one_scale() if signs else numbers
+
+
+def written_numbers(column: ColumnProfile) -> tuple[Floats, PercentCells | None]:
+    """Return the column's numbers as written, 85 for 85%, and its percent signs if it has any."""
     cells = column.cells
     if pa.types.is_boolean(cells.type) or pa.types.is_null(cells.type):
         cells = cells.cast(pa.float64())
     if is_text(cells.type) and column.source.na:
         missing = pc.is_in(trimmed(cells), from_texts(list(column.source.na)))
         cells = pc.if_else(missing, text_scalar(None, cells), cells)
-    cells = column.bare(cells)
+    written, cells, has_signs = cells, column.bare(cells), column.has_percent_sign
     numbers = as_numbers(cells, column.decimal_comma)
+    if numbers is None and is_text(cells.type) and ends_in_percent(cells).any():  # the sample missed them
+        cells, has_signs = without_percent(cells), True
+        numbers = as_numbers(cells, column.decimal_comma)
     if numbers is None:
         start, end = 0, len(cells)
         while end - start > 1:
@@ -51,16 +61,7 @@ def numbers_of(column: ColumnProfile) -> Floats:
             WayOut("probabilities"),
             ".",
         )
-    return numbers / 100 if column.in_percent else numbers
-
-
-def lacks_some_percent_signs(column: ColumnProfile) -> bool:
-    """Whether a column that is read as percentages has cells without the sign, which could be fractions."""
-    numbers = column.sample_numbers
-    if numbers is None or not column.in_percent:
-        return False
-    unsigned = numbers[[not text.endswith("%") for text in column.texts]]
-    return bool(0 < np.nanmax(unsigned, initial=0) <= 1)
+    return numbers, PercentCells(numbers, ends_in_percent(written)) if has_signs else None
 
 
 def lists_of(column: ColumnProfile) -> pa.Array:

@@ -1,0 +1,55 @@
+"""Put numbers on one scale where a column has a percent sign in some of its cells, or in all."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from rightwrong.dataset.arrow import Cells, to_mask
+from rightwrong.support.array_types import Floats, Mask
+
+ROUNDING = 1e-4
+"""How far rounding may take a probability outside 0 to 1."""
+
+
+def ends_in_percent(cells: Cells) -> Mask:
+    """Mark the text cells that end in a percent sign, but for spaces."""
+    return to_mask(pc.ends_with(pc.utf8_rtrim_whitespace(cells), "%"))
+
+
+def without_percent(cells: Cells) -> Cells:
+    return pc.utf8_rtrim(cells, "% \t\xa0\u202f")
+
+
+@dataclass(frozen=True, eq=False)
+class PercentCells:
+    """A column's numbers as they are written, and which have the sign. A sign alone is no number."""
+
+    numbers: Floats
+    signed: Mask
+
+    @cached_property
+    def unsigned(self) -> Floats:
+        return self.numbers[~self.signed & ~np.isnan(self.numbers)]
+
+    @cached_property
+    def mostly_signed(self) -> bool:
+        return bool(np.count_nonzero(~np.isnan(self.numbers)) > 2 * len(self.unsigned))
+
+    def unsigned_within(self, highest: float) -> bool:
+        return bool(((self.unsigned >= -ROUNDING) & (self.unsigned <= highest * (1 + ROUNDING))).all())
+
+    def on_one_scale(self) -> Floats:
+        """Read 85% as 0.85 among fractions, and otherwise on the scale that most of the cells have."""
+        if self.unsigned_within(1):
+            return np.where(self.signed, self.numbers / 100, self.numbers)
+        return self.numbers / 100 if self.mostly_signed else self.numbers
+
+    def doubt(self) -> str | None:
+        """Say how the cells were read, if the signs leave that in doubt."""
+        if self.unsigned_within(1) and self.unsigned.any():
+            return "Those without it are read as fractions, so 0.5 as 50%."
+        if not self.unsigned_within(100) and not self.mostly_signed:
+            return "The others are no percentages, so the sign is ignored."
+        return None
