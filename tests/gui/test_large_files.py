@@ -260,3 +260,17 @@ def test_a_file_that_comes_back_is_read_again(on_disk, tmp_path):
     person.wait()
     assert person.page.this_row.picture.picture.image is not None
     assert person.page.watch.isHidden()
+
+
+def test_a_paint_that_asks_for_cells_does_not_paint_the_progress_bar_within_it(on_disk):
+    """Qt's bar repaints at once when its value is set, which within another paint ends the process."""
+    person, release = on_disk(numbered_texts()), threading.Event()
+    runner, table = person.workspace.runner, person.page.table
+    runner.start("Learning", lambda _: release.wait(HANG_MS / 1000), lambda _: None)
+    person.qtbot.waitUntil(person.window.statusBar().busy.isVisible)
+    runner.jobs["Learning"].progress.report("Learning", 0.5)
+    table.scrollToBottom()
+    table.viewport().repaint()
+    assert person.workspace.cells.is_busy
+    release.set()
+    person.wait()

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
@@ -48,7 +48,8 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(whole, 1)
         self._poll = QTimer(self, interval=_POLL_MS)
         self._poll.timeout.connect(self._show_jobs)
-        runner.changed.connect(self._show_jobs)
+        # Queued, since a paint may start a job, and the bar's own repaint within that paint would crash Qt.
+        runner.changed.connect(self._show_jobs, Qt.ConnectionType.QueuedConnection)
         self.set_workspace(None)
 
     def set_workspace(self, workspace: Workspace | None) -> None:

@@ -47,6 +47,7 @@ class JobRunner(QObject):
     """
 
     changed = Signal()
+    """A job has started or ended. That may be within a paint, so whatever draws must connect it queued."""
     _ended = Signal(object, object, object)
 
     def __init__(self, parent: QObject | None = None) -> None:
