@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +15,7 @@ from rightwrong.dataset.media_kinds import MediaSource
 from rightwrong.dataset.sound.decoding import Sound, read_sound
 from rightwrong.dataset.sound.spectrogram import spectrogram, waveform
 from rightwrong.errors import InputError
+from rightwrong.gui.core.plot_loader import load_plotting
 from rightwrong.gui.core.workspace import Workspace
 from rightwrong.gui.media.player import Playback
 from rightwrong.gui.media.viewer import MediaViewer
@@ -53,6 +53,10 @@ class SoundViewer(MediaViewer):
     def __init__(self, workspace: Workspace, media: Media, parent: QWidget | None) -> None:
         super().__init__(workspace, media, parent)
         self.sound: Sound | None = None
+        self.plot: SoundPlot | None = None
+        """Made once pyqtgraph has been imported in the background. A sound plays before that."""
+        self._drawn: DrawnSound | None = None
+        self._is_plot_wanted = False
         self.playback: Playback | None = None
         self.seconds = 0.0
         """The moment that is being played, or that playing would start from."""
@@ -70,19 +74,9 @@ class SoundViewer(MediaViewer):
         self._timer.timeout.connect(self._follow_playback)
         tools = row(self.button, self.autoplay, self.caption, None, gap=theme.TIGHT)
         tools.insertSpacing(2, theme.TIGHT)
-        self._layout = column(self.problem, tools, gap=theme.TIGHT)
+        self._layout = column(None, self.problem, tools, gap=theme.TIGHT)
         self.body.setLayout(self._layout)
         self._show_state()
-
-    @cached_property
-    def plot(self) -> "SoundPlot":
-        """Made at the first use, so that the window does not wait for pyqtgraph."""
-        from rightwrong.gui.media.sound_plot import SoundPlot
-
-        plot = SoundPlot()
-        plot.sought.connect(self.play_from)
-        self._layout.insertWidget(0, plot, 1)
-        return plot
 
     def reader(self) -> Callable[[MediaSource], DrawnSound]:
         return read_drawn_sound
@@ -90,11 +84,13 @@ class SoundViewer(MediaViewer):
     def display(self, content: DrawnSound | None) -> None:
         self.pause()
         self.sound, self.seconds = content.sound if content else None, 0
-        if content is None:
-            self.plot.show_nothing()
-        else:
-            self.plot.show_sound(content.sound, content.low, content.high, content.spectrogram)
-        self._show_state()
+        self._drawn = content
+        self._draw()
+        if not self._is_plot_wanted:
+            self._is_plot_wanted = True
+            load_plotting(
+                self, self.workspace.runner, f"Preparing the plot of viewer {id(self)}", self._add_plot
+            )
         was_asked, self._row_to_play = self.row == self._row_to_play, None
         if (was_asked or self.autoplay.isChecked()) and self.isVisible():
             self.play_from(0)
@@ -139,6 +135,22 @@ class SoundViewer(MediaViewer):
         self._row_to_play = None
         self.pause()
 
+    def _add_plot(self) -> None:
+        from rightwrong.gui.media.sound_plot import SoundPlot
+
+        self.plot = SoundPlot()
+        self.plot.sought.connect(self.play_from)
+        self._layout.setStretch(0, 0)  # of the space that stood in for the plot
+        self._layout.insertWidget(0, self.plot, 1)
+        self._draw()
+
+    def _draw(self) -> None:
+        if self.plot and (drawn := self._drawn):
+            self.plot.show_sound(drawn.sound, drawn.low, drawn.high, drawn.spectrogram)
+        elif self.plot:
+            self.plot.show_nothing()
+        self._show_state()
+
     def _follow_playback(self) -> None:
         if self.playback and not self.playback.has_ended:
             self.seconds = self.playback.seconds
@@ -151,7 +163,7 @@ class SoundViewer(MediaViewer):
         self.button.set_title("Pause" if self.playback else "Play", meaning, "Space")
         self.button.update()
         self.caption.setText(_describe(self.sound, self.seconds) if self.sound else "")
-        if self.sound:
+        if self.sound and self.plot:
             self.plot.show_moment(self.seconds)
 
 
