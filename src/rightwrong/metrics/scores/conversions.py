@@ -5,6 +5,8 @@ import numpy as np
 from rightwrong.metrics.scores.lazy_matrix import Matrix, blocks_of, converted
 from rightwrong.support.array_types import Floats, Ints, Mask
 
+ROUNDING = 1e-4
+"""How far rounding may take a probability outside 0 to 1."""
 _HUGE_LOGIT = 1e300
 """Stands in for infinity, from which nothing can be subtracted."""
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from rightwrong.errors import Message, Notice, WayOut
 from rightwrong.metrics.model_comparison import shared_rows
+from rightwrong.metrics.scores.conversions import ROUNDING
 from rightwrong.metrics.statistics import Rate
 from rightwrong.reading.checks.thresholds import COLUMNS_JUDGED, ENOUGH_ROWS, ROWS_COMPARED
 from rightwrong.reading.column_names import LOW_IS_BEST, NameHint
@@ -14,7 +15,6 @@ from rightwrong.reading.encoding.encode import EncodedOutput
 from rightwrong.reading.encoding.probabilities import best_columns
 from rightwrong.reading.joining.join import Join
 from rightwrong.reading.profiling.column_profile import ColumnProfile
-from rightwrong.reading.profiling.percent_signs import ROUNDING
 from rightwrong.reading.roles.guessing.prediction_columns import ModelColumns
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns, ScoreLayout
 from rightwrong.reading.roles.table_roles import TableRoles

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rightwrong.errors import SWAP_FILES, AmbiguousInput, InputError, Message, Notice, WayOut
+from rightwrong.metrics.scores.conversions import ROUNDING
 from rightwrong.metrics.scores.lazy_matrix import Matrix
 from rightwrong.reading.class_spelling import class_key
 from rightwrong.reading.column_names import NameHint
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.probabilities import (
     classes_of_scores,
+    read_score_values,
     refuse_infinite_probability,
     to_probabilities,
 )
-from rightwrong.reading.encoding.score_values import read_score_values
 from rightwrong.reading.joining.joined_part import JoinedOutput
 from rightwrong.reading.profiling.class_columns import ClassColumn
 from rightwrong.reading.profiling.column_profile import sample_rows
-from rightwrong.reading.profiling.percent_signs import ROUNDING
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns, ScoreLayout
 from rightwrong.support.array_types import MISSING, Floats, Ints
 from rightwrong.support.formatting import quoted

@@ -4,7 +4,7 @@ import numpy as np
 
 from rightwrong.dataset.cells import class_order
 from rightwrong.errors import AmbiguousInput, InputError, Message, Notice, WayOut
-from rightwrong.metrics.scores.conversions import clipped, from_percent, range_and_sums, sigmoid
+from rightwrong.metrics.scores.conversions import ROUNDING, clipped, from_percent, range_and_sums, sigmoid
 from rightwrong.metrics.scores.lazy_matrix import Matrix, blocks_of, converted
 from rightwrong.reading.class_spelling import all_whole_numbers
 from rightwrong.reading.column_names import NameHint
@@ -13,10 +13,9 @@ from rightwrong.reading.encoding.model_scores import ModelScores
 from rightwrong.reading.encoding.probabilities import (
     logits_warning,
     not_probabilities_error,
+    read_score_values,
 )
-from rightwrong.reading.encoding.score_values import read_score_values
 from rightwrong.reading.joining.joined_part import JoinedOutput
-from rightwrong.reading.profiling.percent_signs import ROUNDING
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns
 from rightwrong.reading.sets.set_columns import SetColumn, position_names
 from rightwrong.support.formatting import counted, listed

@@ -1,7 +1,9 @@
 """Read a whole column as numbers: one for each row, or a list of them for each row."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
@@ -11,26 +13,55 @@ import pyarrow.compute as pc
 from rightwrong.dataset.arrow import chunked, from_texts, in_one_piece, text_scalar, to_codes
 from rightwrong.dataset.cells import NUMBER, as_numbers, is_text, trimmed
 from rightwrong.dataset.stored.cells import batches_of
-from rightwrong.errors import AmbiguousInput, InputError, WayOut
+from rightwrong.errors import AmbiguousInput, InputError, Notice, WayOut
+from rightwrong.metrics.scores.conversions import ROUNDING
 from rightwrong.metrics.scores.lazy_matrix import Matrix
 from rightwrong.reading.formats.metadata.spark_vectors import vectors_as_lists
-from rightwrong.reading.profiling.column_profile import ColumnProfile
+from rightwrong.reading.profiling.column_profile import (
+    ColumnProfile,
+    ends_in_percent,
+    percent_cells,
+    without_percent,
+)
 from rightwrong.reading.profiling.long_lists import holds_long_lists, long_lists_of
-from rightwrong.reading.profiling.percent_signs import PercentCells, ends_in_percent, without_percent
 from rightwrong.reading.profiling.samples import sample_of
 from rightwrong.support.array_types import Floats
 from rightwrong.support.formatting import quoted
+
+if TYPE_CHECKING:
+    from rightwrong.reading.profiling.percent_signs import PercentCells
 
 _FEW_ROWS = 100
 
 
 def numbers_of(column: ColumnProfile) -> Floats:
     """Return the column as floats, or raise an error that names the first cell that is no number."""
-    numbers, signs = written_numbers(column)
+    numbers, signs = _written_numbers(column)
     return signs.on_one_scale() if signs else numbers
 
 
-def written_numbers(column: ColumnProfile) -> tuple[Floats, PercentCells | None]:
+def numbers_among(column: ColumnProfile, columns: Sequence[ColumnProfile]) -> tuple[Floats, Notice | None]:
+    """Read one of a model's score columns on the scale of them all, with any warning about percent signs."""
+    numbers, signs = _written_numbers(column)
+    others = (other for other in columns if other is not column)
+    if signs is None or (signs.unsigned_within(100) and any(map(_is_out_of_100, others))):
+        return numbers, None
+    if not (doubt := signs.doubt()):
+        return signs.on_one_scale(), None
+    message = (
+        f"{column.place} has a % in only some cells, first in row {int(signs.signed.argmax()) + 1:,}. "
+        f"{doubt} If that is wrong, write every cell the same way."
+    )
+    return signs.on_one_scale(), Notice("scores-as-percentages", message)
+
+
+def _is_out_of_100(column: ColumnProfile) -> bool:
+    """Whether a column goes past 1 with few percent signs or none, and so is not divided as it is read."""
+    numbers = column.sample_numbers
+    return numbers is not None and not column.in_percent and bool(1 + ROUNDING < np.nanmax(numbers) <= 100)
+
+
+def _written_numbers(column: ColumnProfile) -> tuple[Floats, "PercentCells | None"]:
     """Return the column's numbers as written, 85 for 85%, and its percent signs if it has any."""
     cells = column.cells
     if pa.types.is_boolean(cells.type) or pa.types.is_null(cells.type):
@@ -61,7 +92,7 @@ def written_numbers(column: ColumnProfile) -> tuple[Floats, PercentCells | None]
             WayOut("probabilities"),
             ".",
         )
-    return numbers, PercentCells(numbers, ends_in_percent(written)) if has_signs else None
+    return numbers, percent_cells(numbers, ends_in_percent(written)) if has_signs else None
 
 
 def lists_of(column: ColumnProfile) -> pa.Array:

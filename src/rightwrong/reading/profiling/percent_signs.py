@@ -4,22 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
 
-from rightwrong.dataset.arrow import Cells, to_mask
+from rightwrong.metrics.scores.conversions import ROUNDING
 from rightwrong.support.array_types import Floats, Mask
-
-ROUNDING = 1e-4
-"""How far rounding may take a probability outside 0 to 1."""
-
-
-def ends_in_percent(cells: Cells) -> Mask:
-    """Mark the text cells that end in a percent sign, but for spaces."""
-    return to_mask(pc.ends_with(pc.utf8_rtrim_whitespace(cells), "%"))
-
-
-def without_percent(cells: Cells) -> Cells:
-    return pc.utf8_rtrim(cells, "% \t\xa0\u202f")
 
 
 @dataclass(frozen=True, eq=False)
