@@ -4,7 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from statsmodels.stats import contingency_tables, proportion
 
-from rightwrong.metrics.statistics import Rate, mcnemar, share_higher
+from rightwrong.metrics.statistics import Rate, mcnemar, reveals_outcome, share_higher
 
 COUNTS = st.integers(0, 40) | st.integers(0, 5000) | st.integers(0, 10**7)
 
@@ -43,3 +43,25 @@ def test_mcnemar_on_a_few_rows_is_a_round_fraction():
 
 def test_ties_and_missing_values_are_not_higher():
     assert share_higher(np.array([2, 1, np.nan]), np.array([1, np.nan, 0])) == 3 / 9
+
+
+LOW = np.arange(100) + 0.5
+
+
+@pytest.mark.parametrize(
+    ("on_right", "on_wrong", "are_numbers", "named", "expected"),
+    [
+        (np.zeros(100, int), np.ones(100, int), False, False, True),
+        (np.ones(100), np.full(100, np.nan), True, False, True),
+        (np.ones(100), np.ones(100), True, True, False),
+        (np.zeros(100), np.ones(9), True, True, False),
+        (LOW, LOW + 100, True, False, True),
+        (LOW, LOW + 70, True, False, False),  # higher in 95% of pairs
+        (LOW, LOW + 70, True, True, True),
+        (LOW, LOW + 30, True, True, False),
+        (LOW, np.arange(100, 200), True, False, False),  # whole numbers, as ids in order are
+        (np.arange(100), np.arange(100, 200), False, True, False),
+    ],
+)
+def test_a_flag_or_a_loss_reveals_the_outcome(on_right, on_wrong, are_numbers, named, expected):
+    assert reveals_outcome(on_right, on_wrong, are_numbers, named) is expected

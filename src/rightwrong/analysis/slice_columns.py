@@ -16,11 +16,10 @@ from rightwrong.dataset.stored.sampling import bytes_a_row, column_of_sample, sa
 from rightwrong.errors import InputError
 from rightwrong.metrics.model_comparison import shared_rows
 from rightwrong.metrics.slicing.column_groups import Condition, Values, is_numbers
-from rightwrong.metrics.slicing.slices import LEAST_ROWS
-from rightwrong.metrics.statistics import share_higher
+from rightwrong.metrics.statistics import reveals_outcome
 from rightwrong.reading.column_names import NameHint, parse_name
 from rightwrong.review.views.snapshot import Snapshot
-from rightwrong.support.array_types import Ints, recode
+from rightwrong.support.array_types import recode
 from rightwrong.support.formatting import one_line, quoted
 from rightwrong.support.progress import Progress
 from rightwrong.support.row_sample import RowSample
@@ -33,8 +32,6 @@ _SET_SIZE = "classes in the label"
 _LONGEST = 40
 _FEW_VALUES, _ROWS_A_VALUE, _SAMPLE = 31, 2, 1000
 _DATE, _MONTH_LENGTH = r"^\d{4}-\d{2}-\d{2}", len("2000-01")
-_NAMED_LOSS_APART, _ANY_LOSS_APART = 0.9, 0.99
-"""The share of pairs of a wrong and a right row in which a loss is higher on the wrong one."""
 _SEVERAL_WORDS = r"\S\s+\S"
 
 
@@ -146,24 +143,11 @@ def find_outcome_columns(
         as_given = replace(snapshot.model, model=model, wanted_threshold=None, class_thresholds=())
         is_right = dataset.labels[rows] == as_given.given_against(dataset.labels[rows], rows)
         right, wrong = (kind[:: len(kind) // _SAMPLE + 1] for kind in (places[is_right], places[~is_right]))
-        if min(len(right), len(wrong)) >= LEAST_ROWS:
-            found += [
-                column for column in columns if not column.is_label and _reveals_outcome(column, right, wrong)
-            ]
+        for column in (column for column in columns if not column.is_label):
+            values, named = column.values, parse_name(column.name).has(NameHint.OUTPUT)
+            if reveals_outcome(values[right], values[wrong], is_numbers(values), named):
+                found.append(column)
     return list(dict.fromkeys(found))
-
-
-def _reveals_outcome(column: SliceColumn, right: Ints, wrong: Ints) -> bool:
-    on_right, on_wrong = column.values[right], column.values[wrong]
-    if len(np.unique(on_right)) == len(np.unique(on_wrong)) == 1:
-        return not np.array_equal(on_right[:1], on_wrong[:1], equal_nan=True)
-    if not is_numbers(column.values):
-        return False
-    apart, known = share_higher(on_wrong, on_right), on_wrong[~np.isnan(on_wrong)]
-    # The name alone will not do: hearing_loss is a feature.
-    if parse_name(column.name).has(NameHint.OUTPUT):
-        return apart >= _NAMED_LOSS_APART
-    return bool(apart >= _ANY_LOSS_APART and (known != np.floor(known)).any())
 
 
 def _of_splits(snapshot: Snapshot, sample: RowSample, _: Progress) -> SliceColumn:

@@ -1,4 +1,4 @@
-"""Basic statistics: a proportion with its Wilson interval, and McNemar's test."""
+"""Basic statistics: a proportion with its Wilson interval, McNemar's test, and how well values separate."""
 
 import math
 from dataclasses import dataclass, replace
@@ -13,6 +13,9 @@ Z95 = 1.959963984540054
 SIGNIFICANCE = 0.05
 WEIGHT_ROUNDING = 1e-13
 """The share of a sum of weights that rounding may leave where a count would be 0."""
+_LEAST_ROWS = 10
+_NAMED_LOSS_APART, _ANY_LOSS_APART = 0.9, 0.99
+"""The share of pairs of a wrong and a right row in which a loss is higher on the wrong one."""
 NO_VARIANCE = 1e-20
 """A variance of a share that is below this is only rounding."""
 _UNDERFLOW = 746
@@ -140,3 +143,25 @@ def share_higher(values: Floats | Ints, others: Floats | Ints) -> float:
     """The share of pairs, one from each side, in which `values` is the higher. NaN is neither."""
     known = values[~np.isnan(values)]
     return float(np.sort(others).searchsorted(known).sum() / (len(values) * len(others)))
+
+
+def reveals_outcome(
+    on_right: Floats | Ints, on_wrong: Floats | Ints, are_numbers: bool, named_as_loss: bool = False
+) -> bool:
+    """Whether a column is a right/wrong flag or a loss. Its values are numbers, or else codes."""
+    if min(len(on_right), len(on_wrong)) < _LEAST_ROWS:
+        return False
+    if len(np.unique(on_right)) == len(np.unique(on_wrong)) == 1:
+        return not np.array_equal(on_right[:1], on_wrong[:1], equal_nan=True)
+    return are_numbers and is_loss(on_right, on_wrong, named_as_loss)
+
+
+def is_loss(on_right: Floats | Ints, on_wrong: Floats | Ints, named_as_loss: bool) -> bool:
+    """Whether numbers are nearly always higher on the wrong rows.
+
+    The name only lowers the bar: hearing_loss is a feature.
+    """
+    apart = share_higher(on_wrong, on_right)
+    if named_as_loss:
+        return apart >= _NAMED_LOSS_APART
+    return bool(apart >= _ANY_LOSS_APART and (np.floor(on_wrong) < on_wrong).any())

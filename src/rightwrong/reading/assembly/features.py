@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rightwrong.dataset.column import Role
 from rightwrong.metrics.model_comparison import shared_rows
-from rightwrong.metrics.statistics import share_higher
+from rightwrong.metrics.statistics import is_loss
 from rightwrong.reading.column_names import MAYBE_FLAG_WORDS, VERDICTS, NameHint
 from rightwrong.reading.profiling.column_profile import ColumnProfile, sample_rows
 from rightwrong.reading.roles.guessing.non_features import EDGE_COLUMNS, without_by_products
@@ -12,14 +12,14 @@ from rightwrong.reading.roles.table_roles import TableRoles
 from rightwrong.support.array_types import Ints, Mask
 
 _ROWS_FOR_VALUES_ALONE = 30
-_LOSS_SEPARATION = 0.9
 
 
 def decide_features(data: TableRoles, labels: Ints, predictions: Sequence[Ints]) -> TableRoles:
     """Give every column its final role. A feature is a column with no other role that leaks no answer.
 
     A column leaks if it is a by-product of a run, or if its values tell some model's right rows from
-    its wrong ones, as a flag or a loss does under any name.
+    its wrong ones, as a flag or a loss does. A role hides a column from a classifier, so this asks more
+    than `reveals_outcome`, which only keeps one out of slices and vectors: the name must agree as a rule.
     """
     data = without_by_products(data)
     rows = sample_rows(len(data))
@@ -55,4 +55,4 @@ def _grows_with_errors(column: ColumnProfile, scored: Mask, right: Mask) -> bool
     if numbers is None or not column.fractional:
         return False
     numbers = numbers[scored]
-    return share_higher(numbers[~right], numbers[right]) >= _LOSS_SEPARATION
+    return is_loss(numbers[right], numbers[~right], named_as_loss=True)

@@ -13,8 +13,7 @@ from rightwrong.dataset.dataset import Dataset
 from rightwrong.dataset.stored.sampling import sampled_cells, sampled_texts
 from rightwrong.dataset.text_column import find_text_column
 from rightwrong.metrics.model_comparison import shared_rows
-from rightwrong.metrics.slicing.slices import LEAST_ROWS
-from rightwrong.metrics.statistics import share_higher
+from rightwrong.metrics.statistics import reveals_outcome
 from rightwrong.similarity.sources.words import MOST_LETTERS
 from rightwrong.support.array_types import MISSING, Floats, Ints
 
@@ -22,7 +21,6 @@ _SAMPLE_ROWS, _LEAST_ROWS, _ROWS_A_CLASS = 2000, 20, 3
 _LONG_CELL = 2048
 _MIRRORED, _NAMED = 0.98, 0.5
 _SAMPLE_TEXTS, _MOSTLY_OWN, _SELDOM_OTHER = 200, 0.9, 0.5
-_LOSS_APART = 0.99
 _MOST_TEXTS, _MOST_TRIED = 3, 50
 _PLAIN_VALUES = frozenset(("true", "false", "yes", "no", "y", "n", "t", "f"))
 _SEPARATORS = re.compile(r"[\W_]+")
@@ -105,19 +103,14 @@ def _answers(dataset: Dataset, rows: Ints) -> tuple[Ints, ...]:
 
 
 def _tells_marks(dataset: Dataset, rows: Ints, codes: Ints, numbers: Floats | None) -> bool:
-    """Whether a column is a right/wrong flag or a loss, whose name did not say so."""
+    """Whether a column is a right/wrong flag or a loss. Reading has set aside a loss that is named so."""
     labels, *models = _answers(dataset, rows)
+    values = codes if numbers is None else numbers
     for predictions in models:
         scored = shared_rows(labels, predictions)
         right, wrong = scored & (labels == predictions), scored & (labels != predictions)
-        if min(np.count_nonzero(right), np.count_nonzero(wrong)) < LEAST_ROWS:
-            continue
-        if not (np.ptp(codes[right]) or np.ptp(codes[wrong])) and np.ptp(codes[scored]):
+        if reveals_outcome(values[right], values[wrong], numbers is not None):
             return True
-        if numbers is not None:
-            on_right, on_wrong = numbers[right], numbers[wrong]
-            if share_higher(on_wrong, on_right) >= _LOSS_APART and (np.floor(on_wrong) < on_wrong).any():
-                return True
     return False
 
 
