@@ -31,6 +31,12 @@ def test_sets_are_graded_by_micro_f1(tmp_path, capsys):
     assert "Grade good by micro F1 95%" in printed(tmp_path, capsys, label=labels, prediction=predictions)
 
 
+def test_the_terminal_says_when_labels_are_taken_as_sets(tmp_path, capsys):
+    said = 'Label "label" Task multi-label, so each row has a set of classes'
+    assert said in printed(tmp_path, capsys, label=['["a","b"]', '["a"]'], prediction=['["a"]', '["a"]'])
+    assert "multi-label" not in printed(tmp_path, capsys, label=["a", "b"], prediction=["a", "a"])
+
+
 def test_any_label_is_graded_by_accuracy():
     review = rightwrong.load([list("abcd"), list("bcdef")] * 5, ["a", "e"] * 5, any_label=True)
     assert review.score().to_dict()["grade"] == "excellent"

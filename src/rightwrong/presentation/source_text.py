@@ -68,6 +68,8 @@ def roles(score: Score) -> list[tuple[str, str]]:
     found = [("Label", listed(labels, 2) if labels else "no column")]
     if voted := score.dataset.annotator_columns:
         found = [("Label", f"the majority of {listed(voted, 3)}")]
+    if score.dataset.sets is not None:
+        found.append(("Task", "multi-label, so each row has a set of classes"))
     if model is None:
         found.append(("Prediction", "none"))
     else:
