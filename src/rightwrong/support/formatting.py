@@ -1,11 +1,14 @@
 """Format numbers and names, the same in the window, the terminal and the report."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 UNDEFINED = "–"
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0x2028, 0x2029], " ") | dict.fromkeys(
     [*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""
 )
+_TRAILING = " .,;:!?。、…"  # not + - # or *, which tell C++ from C and A- from A
 
 
 def percent(share: float | None) -> str:
@@ -91,6 +94,19 @@ def listed(names: Sequence[str], limit: int = 5) -> str:
     if len(names) > limit:
         shown.append(f"{len(names) - limit:,} more")
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def look_alike_key(name: str) -> str:
+    """Return a name without its case, its width and any trailing punctuation."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(_TRAILING) or name
+
+
+def look_alike_groups(names: Iterable[str]) -> list[tuple[str, ...]]:
+    """Find the groups of several names that share a `look_alike_key`."""
+    groups = defaultdict(list)
+    for name in names:
+        groups[look_alike_key(name)].append(name)
+    return [tuple(group) for group in groups.values() if len(group) > 1]
 
 
 def renames_in_words(renamed: Mapping[str, str], most: int = 3) -> str:

@@ -1,6 +1,6 @@
 """Warn of a data file whose rows or columns probably mean more than was read: splits, weights, models."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow.compute as pc
 
@@ -11,10 +11,10 @@ from rightwrong.dataset.stored.cells import first_cells
 from rightwrong.errors import Message, Notice, WayOut
 from rightwrong.reading.checks.sampling_offers import weight_offer
 from rightwrong.reading.checks.thresholds import COLUMNS_JUDGED
-from rightwrong.reading.column_names import MODEL_WORDS, TALLY_WORDS, normalize_name
+from rightwrong.reading.column_names import MODEL_WORDS, TALLY_WORDS, NameHint, normalize_name
 from rightwrong.reading.profiling.column_profile import ColumnProfile
 from rightwrong.reading.roles.table_roles import TableRoles
-from rightwrong.support.formatting import quoted
+from rightwrong.support.formatting import listed, look_alike_groups, look_alike_key, quoted
 
 
 def check_splits(tables: Sequence[TableRoles]) -> Iterator[Notice]:
@@ -98,3 +98,35 @@ def check_count_column(data: TableRoles) -> Iterator[Notice]:
     for column in data.unassigned if len(set(pairs)) == len(pairs) else ():
         if normalize_name(column.title) in TALLY_WORDS and column.numeric:
             yield weight_offer(column.title, "If it counts the examples of each pair of classes")
+
+
+def check_split_spelling(tables: Sequence[TableRoles], splits: Sequence[str]) -> Iterator[Notice]:
+    """Warn of a split that looks like another, or like train or test. `splits` are the dataset's.
+
+    Like classes, they stay apart: a saved audit or a script may name each.
+    """
+    for column in (column for table in tables for column in table.having(Role.SPLIT)):
+        if notice := _width_warning(column, splits):
+            yield notice
+        elif groups := look_alike_groups(splits):
+            yield Notice(
+                "similar-splits",
+                f"In {column.place}, these look alike but count as different splits: {listed(groups[0])}. "
+                "If they are one, write them the same way.",
+            )
+        return
+    for column in (column for table in tables for column in table.unassigned_at_ends(COLUMNS_JUDGED)):
+        if not splits and column.name.has(NameHint.SPLIT) and is_text(column.stored.type):
+            yield from filter(None, [_width_warning(column, dict.fromkeys(column.texts))])
+
+
+def _width_warning(column: ColumnProfile, names: Iterable[str]) -> Notice | None:
+    for name in names:
+        split = SPLIT_NAMES.get(normalize_name(look_alike_key(name)))
+        if split and normalize_name(name) not in SPLIT_NAMES:
+            return Notice(
+                "similar-splits",
+                f"{column.place} has {quoted(name)} in full-width or other special letters, so those rows do "
+                f"not count as the split {quoted(split)}. If they should, write it with plain letters.",
+            )
+    return None

@@ -5,7 +5,12 @@ from dataclasses import replace
 
 from rightwrong.dataset.dataset import Dataset
 from rightwrong.errors import Notice
-from rightwrong.reading.checks.input_warnings import check_count_column, check_splits, check_stacked_models
+from rightwrong.reading.checks.input_warnings import (
+    check_count_column,
+    check_split_spelling,
+    check_splits,
+    check_stacked_models,
+)
 from rightwrong.reading.checks.label_copy import check_label_copy
 from rightwrong.reading.checks.label_warnings import (
     check_agreement,
@@ -55,6 +60,7 @@ def run_checks(
             notices += check_label_copy(part, file, encoded.classes, dataset.sets, labels)
         notices += _check_forms(part, request)
         if part is parts[0]:
+            notices += check_split_spelling([own.data, *own.files], dataset.split_names)
             notices += _check_data(own, request)
             notices += offer_sampling(dataset, request)
             notices += _check_class_numbers(part, encoded)

@@ -4,7 +4,6 @@ A raw code is a class of the dataset, or a later one that a decision brought in.
 position in `ClassMap.names`. Decisions hold raw codes, so a merge rewrites no row.
 """
 
-import unicodedata
 from bisect import insort
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -15,9 +14,8 @@ import numpy as np
 from rightwrong.dataset.cells import class_order
 from rightwrong.dataset.dataset import Dataset
 from rightwrong.support.array_types import MISSING, Ints, Mask, recode
+from rightwrong.support.formatting import look_alike_groups
 from rightwrong.support.short_names import ShortNames
-
-_TRAILING = " .,;:!?。、…"  # not + - # or *, which tell C++ from C and A- from A
 
 
 class ClassMap:
@@ -146,10 +144,7 @@ class ClassMap:
     @cached_property
     def similar(self) -> list[tuple[str, ...]]:
         """Groups of names that differ only by case, width or trailing punctuation."""
-        groups = defaultdict(list)
-        for name in self.real:
-            groups[unicodedata.normalize("NFKC", name).casefold().rstrip(_TRAILING) or name].append(name)
-        return [tuple(names) for names in groups.values() if len(names) > 1]
+        return look_alike_groups(self.real)
 
     @cached_property
     def renamed(self) -> dict[str, str]:
