@@ -1,6 +1,7 @@
 """Read the data, and open its review file."""
 
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -115,8 +116,10 @@ def open_review(
     progress = progress or Progress()
     require_inputs(opening)
     _require_consent(opening)
-    dataset = with_hold_out(read_dataset(opening.request, progress, tables), opening.request, progress)
-    file, data = file or ReviewFile(opening.review_path), opening.request.data
+    with ThreadPoolExecutor(1) as pool:  # SQLite reads a long log without the interpreter's lock
+        early = pool.submit(ReviewFile, None if file else opening.review_path)
+        dataset = with_hold_out(read_dataset(opening.request, progress, tables), opening.request, progress)
+    file, data = file or _still_current(early, opening.review_path), opening.request.data
     is_beside = isinstance(data, Path) and file.path == beside(data)
     found = (
         _share_notice(file),
@@ -140,6 +143,11 @@ def open_review(
         refit(review, progress, keeps=True)
     review.set_policy(resolve_policy(review, opening.asked_policy, opening.view).over(review.policy))
     return review
+
+
+def _still_current(early: Future[ReviewFile], path: Path | None) -> ReviewFile:
+    """Take the review file as it was read beside the data, unless that failed or it has changed since."""
+    return ReviewFile(path) if early.exception() or early.result().has_changed else early.result()
 
 
 def _as_single_labels(opening: Opening, notice: Notice) -> Opening:

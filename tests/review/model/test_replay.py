@@ -15,6 +15,7 @@ def state(review):
         decisions.flagged,
         decisions.decided_in,
         decisions.touched_in,
+        decisions.labelled_in_bulk,
     )
     tags = {tag: rows.tolist() for tag, rows in decisions.rows_by_tag().items()}
     return (

@@ -9,6 +9,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import threading
 from contextlib import closing
 from pathlib import Path
 
@@ -16,6 +17,9 @@ import numpy as np
 import pytest
 
 from rightwrong.errors import InputError, ReadOnlyReview, SaveError, UnwritablePlace
+from rightwrong.opening import open_review
+from rightwrong.reading.pipeline import read_dataset
+from rightwrong.review.storage.review_file import ReviewFile
 from tests.disks import posix, read_only, room_for
 from tests.review.tables import at, decided, opened, pets, saved
 
@@ -172,6 +176,28 @@ def test_a_second_writer_is_read_only_until_it_reloads(data):
     assert decided(second) == {}
     opened(data).keep(at(1))
     assert list(decided(opened(data))) == [0, 1, 2]
+
+
+def test_a_decision_saved_while_the_data_is_being_read_is_there(data, file, monkeypatch):
+    other, is_read = opened(data), threading.Event()
+
+    def read_file(path):
+        try:
+            return ReviewFile(path)
+        finally:
+            is_read.set()
+
+    def read_data(*arguments):
+        assert is_read.wait(60)
+        other.note(at(0), "long " * 9999)
+        other.file.close()
+        return read_dataset(*arguments)
+
+    monkeypatch.setattr(open_review, "ReviewFile", read_file)
+    monkeypatch.setattr(open_review, "read_dataset", read_data)
+    review = opened(data)
+    review.exclude(at(1))
+    assert (list(review.decisions.notes), len(review.history)) == ([0], 14)
 
 
 def in_another_process(data, statement):

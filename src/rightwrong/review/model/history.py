@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, overload
+from typing import Any, Literal, NamedTuple, Protocol, overload
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from rightwrong.support.array_types import MISSING, Ints, Mask
 
 ACTIONS = tuple(Action)
 """An action's code in an array is its position here. No file holds these codes."""
+HeaderField = Literal["id", "kind", "how", "time", "reviewer"]
 
 
 class StepHeader(Protocol):
@@ -29,6 +30,27 @@ class StepHeader(Protocol):
     def model(self) -> str | None: ...
     @property
     def reviewer(self) -> str | None: ...
+
+
+class CodedField(NamedTuple):
+    """One field of many steps, as its distinct values in order of appearance and a code for each step."""
+
+    values: list[Any]
+    codes: Ints
+
+    def each(self) -> list[Any]:
+        return list(np.array(self.values, object)[self.codes].tolist())
+
+    def among(self, *wanted: str) -> Mask:
+        return np.take(np.array([value in wanted for value in self.values], np.bool_), self.codes)
+
+
+class StepHeaders(Protocol):
+    """The saved steps' headers. One field of all of them costs far less than each header in turn."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, place: int, /) -> StepHeader: ...
+    def coded(self, name: HeaderField) -> CodedField: ...
 
 
 @dataclass(frozen=True)
@@ -72,12 +94,13 @@ class SavedEdits:
 class SavedSteps:
     """The steps that a review file's undo and redo can reach. Each becomes a Step when it is first needed."""
 
-    headers: Sequence[StepHeader]
+    headers: StepHeaders
     outlines: Sequence[StepOutline]
     outline_of: Ints
     edits: SavedEdits
     _made: dict[int, Step] = field(default_factory=dict)
     _having: dict[str, Mask] = field(default_factory=dict)
+    _coded: dict[str, CodedField] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.headers)
@@ -108,6 +131,11 @@ class SavedSteps:
             has_key = np.array([key in outline.detail for outline in self.outlines], np.bool_)
             self._having[key] = has_key[self.outline_of]
         return self._having[key]
+
+    def coded(self, name: HeaderField) -> CodedField:
+        if name not in self._coded:
+            self._coded[name] = self.headers.coded(name)
+        return self._coded[name]
 
     def _edit(self, outline: EditOutline, entries: slice) -> Edit:
         rows, texts = self.edits.rows[entries], outline.texts
@@ -160,9 +188,10 @@ class StepHistory(Sequence[Step]):
         other._added = list(self._added)
         return other
 
-    def each(self, name: Literal["id", "kind", "how", "time", "reviewer"]) -> list[Any]:
+    def each(self, name: HeaderField) -> list[Any]:
         """One field of every step, without making the steps."""
-        return [getattr(step, name) for step in (*self.saved.headers[: self.saved_count], *self._added)]
+        saved = self.saved.coded(name).each()[: self.saved_count]
+        return saved + [getattr(step, name) for step in self._added]
 
     def header(self, number: int) -> StepHeader:
         """One step's header, without making the step."""

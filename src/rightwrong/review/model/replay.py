@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rightwrong.review.model.history import ACTIONS, SavedSteps, StepHeader
+from rightwrong.review.model.history import ACTIONS, SavedEdits, SavedSteps, StepHeader
 from rightwrong.review.model.steps import PEOPLE, Action, Edit, How, StepKind
 from rightwrong.support.array_types import MISSING, Ints, Mask
 
@@ -47,9 +47,7 @@ def split_into_runs(saved: SavedSteps, steps: range) -> Iterator[range]:
     if not steps:
         return
     alone = np.diff(saved.edits.starts[steps.start : steps.stop + 1]) > _LARGEST_STEP
-    alone |= np.array(
-        [own.kind in _APPLIED_ALONE for own in saved.headers[steps.start : steps.stop]], np.bool_
-    )
+    alone |= saved.coded("kind").among(*_APPLIED_ALONE)[steps.start : steps.stop]
     has_meanings = np.array([bool(outline.meanings) for outline in saved.outlines], np.bool_)
     alone |= has_meanings[saved.outline_of[steps.start : steps.stop]]
     alone |= saved.having(PEOPLE)[steps.start : steps.stop]
@@ -65,57 +63,48 @@ def split_into_runs(saved: SavedSteps, steps: range) -> Iterator[range]:
 
 
 def sum_up(saved: SavedSteps, run: range) -> SummedRun:
-    edits = saved.edits
-    entries = np.arange(edits.starts[run.start], edits.starts[run.stop])
-    entries = entries[edits.rows[entries] != MISSING]
+    edits, starts = saved.edits, saved.edits.starts[run.start : run.stop + 1]
+    first, steps = starts[0], np.repeat(np.arange(run.start, run.stop), np.diff(starts))
+    entries = first + np.flatnonzero(edits.rows[first : starts[-1]] != MISSING)
+    entries = entries[np.argsort(edits.rows[entries], kind="stable")]
     actions = edits.actions[entries]
 
-    def last_of(wanted: tuple[Action, ...]) -> Ints:
-        own = entries[np.isin(actions, [ACTIONS.index(action) for action in wanted])][::-1]
-        subjects = edits.rows[own].astype(np.int64)
-        if wanted == (Action.TAG, Action.UNTAG):
-            codes = {text: code for code, text in enumerate(edits.texts)}
-            subjects = (
-                subjects * len(edits.texts) + np.array([codes[t] for t in edits.texts])[edits.text_of[own]]
-            )
-        return np.take(own, np.unique(subjects, return_index=True)[1])
+    def doing(*wanted: Action) -> Ints:
+        return np.compress(np.take([action in wanted for action in ACTIONS], actions), entries)
 
     summed = []
     for kept, overruling in _OVERRULING:
-        last = (
-            last_of(overruling)
-            if np.isin(actions, [ACTIONS.index(own) for own in kept]).any()
-            else entries[:0]
-        )
+        last = (_last_of_each_tag if Action.TAG in kept else _last_of_each_row)(edits, doing(*overruling))
         for action in kept:
             own = last[edits.actions[last] == ACTIONS.index(action)]
             if action is Action.LABEL:
                 # Every name of the run, in order, so that new classes get the codes that they had.
-                used = np.unique(edits.text_of[entries[actions == ACTIONS.index(action)]])
+                used = np.unique(edits.text_of[doing(action)])
                 names = tuple(edits.texts[code] for code in used.tolist())
                 summed.append(Edit(action, edits.rows[own], names, np.searchsorted(used, edits.text_of[own])))
             elif len(own) and edits.text_of[own[0]] != MISSING:
                 summed.append(Edit.naming(action, edits.rows[own], edits.texts, edits.text_of[own]))
             elif len(own):
                 summed.append(Edit(action, edits.rows[own]))
-    touched, decided = last_of(ACTIONS), last_of(_VERDICTS)
+    touched, decided = _last_of_each_row(edits, entries), _last_of_each_row(edits, doing(*_VERDICTS))
     decided = decided[edits.actions[decided] != ACTIONS.index(Action.CLEAR)]
     rows, decided_in = edits.rows[touched], np.zeros(len(touched), np.int32)
-    decided_in[np.searchsorted(rows, edits.rows[decided])] = np.searchsorted(
-        edits.starts, decided, side="right"
-    )
-    touched_in = np.searchsorted(edits.starts, touched, side="right")
-    labelling = entries[actions == ACTIONS.index(Action.LABEL)]
-    return SummedRun(tuple(summed), rows, decided_in, touched_in, *_labelled_in_bulk(saved, run, labelling))
+    decided_in[np.searchsorted(rows, edits.rows[decided])] = steps[decided - first] + 1
+    bulk, labelling = saved.coded("how").among(How.BULK), doing(Action.LABEL)
+    keeping = bulk & saved.coded("kind").among(StepKind.KEEP)
+    labelled = _last_of_each_row(edits, labelling[~keeping[steps[labelling - first]]])
+    touched_in, in_bulk = steps[touched - first] + 1, bulk[steps[labelled - first]]
+    return SummedRun(tuple(summed), rows, decided_in, touched_in, edits.rows[labelled], in_bulk)
 
 
-def _labelled_in_bulk(saved: SavedSteps, run: range, entries: Ints) -> tuple[Ints, Mask]:
-    """The rows that some entries label, and whether each was last labelled in bulk."""
-    bulk, keeping = (np.zeros(run.stop, np.bool_) for _ in range(2))
-    in_bulk = How.BULK.value
-    for number in (number for number in run if saved.headers[number].how == in_bulk):
-        bulk[number], keeping[number] = True, keeps_in_bulk(saved.headers[number])
-    steps = np.searchsorted(saved.edits.starts, entries, side="right") - 1
-    latest_first = np.flatnonzero(~keeping[steps])[::-1]
-    rows, last = np.unique(saved.edits.rows[entries[latest_first]], return_index=True)
-    return rows, bulk[steps[latest_first[last]]]
+def _last_of_each_row(edits: SavedEdits, entries: Ints) -> Ints:
+    """Of some entries that are sorted by row and then by time, each row's last."""
+    return entries.compress(np.diff(edits.rows[entries], append=MISSING) != 0)
+
+
+def _last_of_each_tag(edits: SavedEdits, entries: Ints) -> Ints:
+    """Likewise, the last for each tag of each row."""
+    latest_first, codes = entries[::-1], {text: code for code, text in enumerate(edits.texts)}
+    tags = np.array([codes[text] for text in edits.texts], np.int64)[edits.text_of[latest_first]]
+    subjects = edits.rows[latest_first].astype(np.int64) * len(edits.texts) + tags
+    return np.take(latest_first, np.unique(subjects, return_index=True)[1])

@@ -11,7 +11,7 @@ from rightwrong.errors import InputError
 from rightwrong.review.identity.evidence import Evidence
 from rightwrong.review.identity.provisional import provisional_version
 from rightwrong.review.identity.row_keys import RowKeys
-from rightwrong.review.storage.records import StepRecord, pack_entries, unpack_entries
+from rightwrong.review.storage.log.records import StepRecord, pack_entries, unpack_entries
 from rightwrong.review.storage.review_file import ReviewFile
 from rightwrong.support.progress import Progress
 
@@ -19,8 +19,11 @@ from rightwrong.support.progress import Progress
 def incomplete_steps(file: ReviewFile, keys: RowKeys) -> list[int]:
     """The places in the log of the steps that have provisional keys for the open data."""
     names = [name for name in _provisional_names(keys) if name in file.contents.versions]
-    steps = enumerate(file.records if names else ())
-    return [place for place, record in steps if any(name in record.detail for name in names)]
+    if not names:
+        return []
+    details, detail_of = file.records.coded("detail")
+    is_incomplete = np.array([any(name in detail for name in names) for detail in details], np.bool_)
+    return list(np.flatnonzero(is_incomplete[detail_of]).tolist())
 
 
 def complete_steps(file: ReviewFile, keys: RowKeys) -> None:

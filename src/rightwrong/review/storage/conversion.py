@@ -12,8 +12,9 @@ from rightwrong.review.model.row_state import Decisions, Status
 from rightwrong.review.storage.database import FORMAT_VERSION, ReviewContents
 from rightwrong.review.storage.export_records import export_record
 from rightwrong.review.storage.format1 import FORMAT1_VERSIONS
+from rightwrong.review.storage.log.records import pack_entries
+from rightwrong.review.storage.log.step_log import StepLog
 from rightwrong.review.storage.placed_log import PlacedLog
-from rightwrong.review.storage.records import pack_entries, unpack_entries
 from rightwrong.support.array_types import MISSING
 from rightwrong.support.progress import Progress
 
@@ -22,7 +23,7 @@ def converted(log: PlacedLog, decisions: Decisions) -> ReviewContents:
     """The log's file in format 2. If an entry is set aside, it keeps its old key, and the old log stays."""
     keys, contents, starts = log.keys, log.contents, log.steps.edits.starts
     rows, records = log.reconciled.edits.rows, log.decoded.records
-    entries = unpack_entries(records, np.diff(starts).tolist()).copy()
+    entries = records.entries(np.diff(starts)).copy()
     versions = [keys.evidence(part).version for part in keys.dataset.parts]
     for number, part in enumerate(keys.dataset.parts):
         own = (rows != MISSING) & (keys.dataset.part_numbers(rows) == number)
@@ -36,7 +37,7 @@ def converted(log: PlacedLog, decisions: Decisions) -> ReviewContents:
             rekeyed[record.id] = record._replace(detail=detail, entries=pack_entries(entries[start:stop]))
     return replace(
         contents,
-        records=[rekeyed.get(record.id, record) for record in contents.records],
+        records=StepLog(rekeyed.get(record.id, record) for record in contents.records),
         versions={version.name: version for version in versions},
         format1=contents.format1 if (rows == MISSING).any() else None,
         exports=list(_latest_export(log, decisions)),

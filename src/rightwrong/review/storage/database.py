@@ -16,7 +16,9 @@ from xxhash import xxh3_64_hexdigest
 from rightwrong.errors import InputError, Message, WayOut
 from rightwrong.review.identity.file_version import ExportRecord, FileVersion
 from rightwrong.review.storage.format1 import Format1Log
-from rightwrong.review.storage.records import StepRecord
+from rightwrong.review.storage.log.read_steps import read_steps
+from rightwrong.review.storage.log.records import StepRecord
+from rightwrong.review.storage.log.step_log import StepLog
 
 FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"RtWr")
@@ -51,7 +53,7 @@ LastStep = tuple[int, str] | None
 class ReviewContents:
     """All that a review file holds."""
 
-    records: list[StepRecord] = field(default_factory=list)
+    records: StepLog = field(default_factory=StepLog)
     versions: dict[str, FileVersion] = field(default_factory=dict)
     exports: list[ExportRecord] = field(default_factory=list)
     view: dict[str, Any] = field(default_factory=dict)
@@ -72,9 +74,11 @@ def read_contents(path: Path) -> ReviewContents:
             }
             if contents.format == 1:
                 contents.format1 = Format1Log.read(connection, converted=False)
-                contents.records = contents.format1.as_records()
+                contents.records = StepLog(contents.format1.as_records())
             else:
-                _read_format2(connection, contents)
+                count = contents.last[0] if contents.last else 0
+                contents.records = read_steps(connection, count, path.stat().st_size)
+                _read_descriptions(connection, contents)
             return contents
     except InputError:
         raise
@@ -195,12 +199,8 @@ def _checked_format(connection: sqlite3.Connection, path: Path) -> int:
     return version
 
 
-def _read_format2(connection: sqlite3.Connection, contents: ReviewContents) -> None:
-    for place, row in enumerate(connection.execute("SELECT * FROM steps ORDER BY number"), 1):
-        record = StepRecord._make(row[1:-1])
-        if row[0] != place or row[-1] != record.checksum():
-            raise ValueError(f"step {place} is not as it was written")
-        contents.records.append(record)
+def _read_descriptions(connection: sqlite3.Connection, contents: ReviewContents) -> None:
+    """Read what a file of format 2 holds of the data that its steps were made on."""
     # Each is named by the hash of its text, which therefore serves as its checksum.
     for name, text in connection.execute("SELECT * FROM versions UNION ALL SELECT * FROM exports"):
         if name != xxh3_64_hexdigest(text.encode()):

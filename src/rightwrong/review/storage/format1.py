@@ -20,7 +20,7 @@ from rightwrong.review.identity.format1.mended_reading import MendedReading
 from rightwrong.review.identity.format1.row_keys import KEY_SCHEMA, FileLayout, Format1Keys
 from rightwrong.review.identity.matches import Matches
 from rightwrong.review.identity.row_hashes import hash_bytes
-from rightwrong.review.storage.records import ENTRY, StepRecord, pack_entries, reachable
+from rightwrong.review.storage.log.records import ENTRY, StepRecord, pack_entries, reachable
 from rightwrong.support.array_types import MISSING, Ints
 from rightwrong.support.progress import Progress
 

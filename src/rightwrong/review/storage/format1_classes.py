@@ -11,7 +11,8 @@ from rightwrong.errors import AmbiguousInput, WayOut
 from rightwrong.review.identity.format1.mended_reading import MendedReading
 from rightwrong.review.identity.matches import Matches
 from rightwrong.review.model.steps import Action, Merge
-from rightwrong.review.storage.records import StepRecord, pack_entries, unpack_entries
+from rightwrong.review.storage.log.records import pack_entries, unpack_entries
+from rightwrong.review.storage.log.step_log import StepLog
 from rightwrong.review.storage.serialization import decode_log
 from rightwrong.support.array_types import MISSING, Ints
 from rightwrong.support.formatting import listed, quoted
@@ -22,8 +23,8 @@ class MergedSets(AmbiguousInput):
 
 
 def with_todays_classes(
-    log: Sequence[StepRecord], mended: MendedReading, old_rows: Ints, matches: Matches, converted: bool
-) -> list[StepRecord]:
+    log: StepLog, mended: MendedReading, old_rows: Ints, matches: Matches, converted: bool
+) -> StepLog:
     """Return the log with today's classes in the entries that have an old row, and in format 1's merges.
 
     An entry that chose a class with no one meaning today is set aside in `matches`.
@@ -83,7 +84,7 @@ def with_todays_classes(
     for cause, lost in causes.items():
         matches.subjects[lost] = matches.rows[lost]  # so that a later decision on the row overrules it
         matches.set_aside(np.array(lost), cause)
-    return [rewritten.get(record.id, record) for record in log]
+    return StepLog(rewritten.get(record.id, record) for record in log)
 
 
 def _after(merges: Sequence[Merge], label: str) -> str:

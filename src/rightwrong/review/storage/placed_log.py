@@ -46,7 +46,7 @@ def place_log(file: ReviewFile, keys: RowKeys, progress: Progress, trust_ids: bo
     if contents.records:
         progress.report("Reading the review")
     try:
-        decoded = decode_log(list(contents.records), keys.spellings)
+        decoded = decode_log(contents.records, keys.spellings)
         versions = [
             None if name in FORMAT1_VERSIONS else contents.versions[name] for name in decoded.versions
         ]
@@ -78,7 +78,7 @@ def place_log(file: ReviewFile, keys: RowKeys, progress: Progress, trust_ids: bo
         )
         matches.adopt(old, found, theirs)
         if mended and mended.renames_classes:
-            log = with_todays_classes(list(contents.records), mended, old_rows, matches, contents.format > 1)
+            log = with_todays_classes(contents.records, mended, old_rows, matches, contents.format > 1)
             decoded = decode_log(log, keys.spellings)
         groups = version_of.copy()
         groups[old] = MISSING - layouts

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import count
+from operator import ne
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,8 @@ from rightwrong.errors import InputError, Message, ReadOnlyReview, SaveError, Un
 from rightwrong.review.identity.file_version import ExportRecord, FileVersion
 from rightwrong.review.storage import database
 from rightwrong.review.storage.database import FORMAT_VERSION, LastStep, ReviewContents, read_contents
-from rightwrong.review.storage.records import StepRecord
+from rightwrong.review.storage.log.records import StepRecord
+from rightwrong.review.storage.log.step_log import StepLog
 from rightwrong.support import app_dirs
 from rightwrong.support.atomic_write import new_file
 
@@ -50,7 +52,7 @@ class ReviewFile:
         self._has_written = self._closed = False
 
     @property
-    def records(self) -> Sequence[StepRecord]:
+    def records(self) -> StepLog:
         return self.contents.records
 
     @property
@@ -61,6 +63,11 @@ class ReviewFile:
     @property
     def is_writer(self) -> bool:
         return self._writer is not None
+
+    @property
+    def has_changed(self) -> bool:
+        """Whether the file's size or time is not as it was when it was last read or written here."""
+        return _stamp(self.path) != self._stamp
 
     def is_locked(self) -> bool:
         """Whether another writer holds the file."""
@@ -92,8 +99,7 @@ class ReviewFile:
                 database.insert_versions(connection, versions)
                 database.update_steps(connection, records)
         self.contents.versions |= {version.name: version for version in versions}
-        for place, record in records.items():
-            self.contents.records[place] = record
+        self.contents.records = self.records.replacing(records)
 
     def convert(self, converted: ReviewContents) -> None:
         """Replace a log of format 1 in one transaction, after copying the file to a backup beside it."""
@@ -213,7 +219,7 @@ class ReviewFile:
             self._release()  # the step is saved, and the next one asks for the lock again
 
     def _take_lock(self, path: Path) -> sqlite3.Connection:
-        if _stamp(path) != self._stamp:
+        if self.has_changed:
             self._release()  # SQLite's cache may be of a file that has since been written over
         if self._writer is None:
             if not os.path.lexists(path):
@@ -244,20 +250,20 @@ class ReviewFile:
         except InputError:
             return False
         is_alike = theirs.format == self.contents.format == FORMAT_VERSION
-        return is_alike and [own.id for own in theirs.records] == [own.id for own in self.records]
+        return is_alike and _ids(theirs) == _ids(self.contents)
 
     def _compare(self, path: Path) -> DiskState:
         try:
             theirs = read_contents(path)
         except InputError:
             return DiskState.REPLACED
-        if any(ours.id != other.id for ours, other in zip(self.records, theirs.records, strict=False)):
+        if any(map(ne, _ids(self.contents), _ids(theirs))):
             return DiskState.REPLACED
         if len(theirs.records) >= len(self.records):
             return DiskState.WHOLE
         # An older copy is added to only if its steps are these to the letter, which a conversion changes.
         is_alike = theirs.format == self.contents.format == FORMAT_VERSION
-        is_start = theirs.records == self.records[: len(theirs.records)]
+        is_start = list(theirs.records) == self.records[: len(theirs.records)]
         return DiskState.OLDER if is_alike and is_start else DiskState.REPLACED
 
     def _create(self, path: Path) -> None:
@@ -284,6 +290,10 @@ class ReviewFile:
         if self._writer is not None:
             self._writer.close()
             self._writer = None
+
+
+def _ids(contents: ReviewContents) -> list[str]:
+    return contents.records.coded("id").each()
 
 
 def _write_whole(connection: sqlite3.Connection, contents: ReviewContents) -> None:

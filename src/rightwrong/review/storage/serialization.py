@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,8 @@ from rightwrong.review.identity.row_keys import RowKeys
 from rightwrong.review.model.history import ACTIONS, EditOutline, SavedEdits, SavedSteps, StepOutline
 from rightwrong.review.model.steps import PEOPLE, Action, AnswerMeaning, Edit, How, Merge, Step, StepKind
 from rightwrong.review.model.team.person_answers import ANSWER_ACTIONS, Origin
-from rightwrong.review.storage.records import ENTRY, StepRecord, pack_entries, reachable, unpack_entries
+from rightwrong.review.storage.log.records import ENTRY, StepRecord, pack_entries, reachable
+from rightwrong.review.storage.log.step_log import StepLog
 from rightwrong.support.array_types import MISSING, Ints, Mask, ranges
 
 _TEXT_KEYS = {Action.NOTE: "notes", Action.ANSWERED_NOTE: "notes", Action.TAG: "tags", Action.UNTAG: "tags"}
@@ -84,7 +86,7 @@ def _as_json(ids: pa.Array) -> str:
 class DecodedLog:
     """The steps that undo and redo can reach, as arrays with an entry for each row of each edit."""
 
-    records: Sequence[StepRecord]
+    records: StepLog
     done: int
     """How many of the steps are in force."""
     steps: SavedSteps
@@ -97,24 +99,25 @@ class DecodedLog:
     """Whether the entry's class has a name and a spelling that now belong to two different classes."""
 
 
-def decode_log(log: Sequence[StepRecord], spellings: ClassSpellings) -> DecodedLog:
+def decode_log(log: StepLog, spellings: ClassSpellings) -> DecodedLog:
     """Raises ValueError, LookupError or TypeError for a log that makes no sense."""
-    places, done = reachable([record.kind for record in log])
-    records = log if len(places) == len(log) else [log[place] for place in places]
-    for kind, how in {(record.kind, record.how) for record in records}:
+    log = log.copy()  # the file's own goes on growing
+    places, done = reachable(log.coded("kind").each())
+    records = log if len(places) == len(log) else log.take(places)
+    kinds = records.coded("kind")
+    for kind, how in product(kinds.values, records.coded("how").values):
         StepKind(kind), How(how)
-    numbers: dict[str, int] = {}
-    outline_of = np.array([numbers.setdefault(record.detail, len(numbers)) for record in records], np.int64)
+    details, outline_of = records.coded("detail")
     reader = _OutlineReader(spellings)
-    outlines = [reader.read(json.loads(detail)) for detail in numbers]
-    for record, outline in zip(records, outline_of.tolist(), strict=True):
-        if record.kind == "audit" and [edit.action for edit in outlines[outline].edits] != _AUDIT_EDITS:
+    outlines = [reader.read(json.loads(detail)) for detail in details]
+    for outline in outline_of[kinds.among(StepKind.AUDIT)].tolist():
+        if [edit.action for edit in outlines[outline].edits] != _AUDIT_EDITS:
             raise ValueError("an audit lacks its rows")
 
     edits = np.array(reader.edits, np.int64).reshape(-1, 4)
     spans = np.array(reader.spans, np.int64).reshape(-1, 7)[outline_of]
     sizes = spans[:, 0]
-    entries = unpack_entries(records, sizes.tolist())
+    entries = records.entries(sizes)
     actions, counts, first_texts, texts = edits[ranges(spans[:, 1], spans[:, 2])].T
     text_of = _within(entries["text"], first_texts, texts, counts)
     label_of = _within(entries["label"], spans[:, 3], spans[:, 4], sizes)

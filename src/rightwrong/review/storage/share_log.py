@@ -14,7 +14,8 @@ from rightwrong.review.identity.row_keys import RowKeys
 from rightwrong.review.identity.saved_keys import SavedKeys
 from rightwrong.review.model.steps import How, StepKind
 from rightwrong.review.storage.database import ReviewContents, damaged
-from rightwrong.review.storage.records import StepRecord, pack_entries, unpack_entries
+from rightwrong.review.storage.log.records import StepRecord, pack_entries, unpack_entries
+from rightwrong.review.storage.log.step_log import StepLog
 from rightwrong.review.storage.review_file import ReviewFile
 from rightwrong.review.storage.share import ShareRecord
 from rightwrong.support.array_types import MISSING
@@ -85,7 +86,7 @@ class _ShareLog:
             )
             records.insert(0, first._replace(id=f"{first.id}-merges", detail=json.dumps({"merges": merges})))
         versions: dict[str, FileVersion] = contents.versions | {own.name: own for own in self._versions}
-        return ReviewContents(records, versions, view=contents.view)
+        return ReviewContents(StepLog(records), versions, view=contents.view)
 
     def _record(self, record: StepRecord) -> StepRecord:
         detail: dict[str, Any] = json.loads(record.detail)

@@ -73,7 +73,8 @@ def own_answers(decisions: Decisions, rows: Ints, names: Sequence[str] | None = 
     """Sort the decisions made here on some rows into each person's answers and each person's rulings."""
     rows = decided_here(decisions, rows)
     steps, step_of = np.unique(decisions.decided_in[rows], return_inverse=True)
-    authors = [decisions.steps.header(step - 1).reviewer or UNNAMED for step in steps.tolist()]
+    reviewers = decisions.steps.each("reviewer") if len(steps) else []
+    authors = [reviewers[step - 1] or UNNAMED for step in steps.tolist()]
     rulings, people = are_rulings(decisions, rows), []
     for name in sorted(set(authors)):
         theirs = np.array([author == name for author in authors])[step_of]

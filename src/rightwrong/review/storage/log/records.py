@@ -1,6 +1,7 @@
 """Define a step as the review file holds it: text columns, and a packed entry for each edited row."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from rightwrong.review.model.steps import StepKind
 
 ENTRY = np.dtype([("key", KEY), ("text", "<i4"), ("label", "<i4"), ("version", "u1")])
 """After the key come positions in the edit's texts, and in the step's `labels` and `versions`."""
-_COMPRESS_FROM = 64
+COMPRESS_FROM = 64
 
 
 class StepRecord(NamedTuple):
@@ -36,14 +37,14 @@ class StepRecord(NamedTuple):
 
 def pack_entries(entries: KeyArray) -> bytes:
     content = entries.view(np.uint8).data
-    return bytes(content if len(entries) < _COMPRESS_FROM else pa.compress(content, "zstd"))
+    return bytes(content if len(entries) < COMPRESS_FROM else pa.compress(content, "zstd"))
 
 
 def unpack_entries(records: Sequence[StepRecord], sizes: Sequence[int]) -> KeyArray:
     """The entries of some records end to end. `sizes` has how many each should hold."""
     pieces = [
         record.entries
-        if size < _COMPRESS_FROM
+        if size < COMPRESS_FROM
         else pa.decompress(record.entries, size * ENTRY.itemsize, "zstd")
         for record, size in zip(records, sizes, strict=True)
     ]
@@ -56,14 +57,13 @@ def reachable(kinds: Sequence[str]) -> tuple[list[int], int]:
     """Of a log's steps, the places of those that undo and redo can still reach, and how many are in force."""
     places: list[int] = []
     done, undoing = 0, {StepKind.UNDO.value: -1, StepKind.REDO.value: 1}
-    for place, kind in enumerate(kinds):
-        if kind in undoing:
-            done += undoing[kind]
+    turns = [place for place, kind in enumerate(kinds) if kind in undoing]
+    for previous, turn in pairwise([-1, *turns, len(kinds)]):
+        if new_steps := range(previous + 1, turn):
+            places[done:] = new_steps
+            done = len(places)
+        if turn < len(kinds):
+            done += undoing[kinds[turn]]
             if not 0 <= done <= len(places):
-                raise ValueError(f"there is nothing to {kind}")
-        else:
-            if done < len(places):
-                del places[done:]
-            places.append(place)
-            done += 1
+                raise ValueError(f"there is nothing to {kinds[turn]}")
     return places, done
