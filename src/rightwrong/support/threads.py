@@ -15,16 +15,29 @@ _THREADS = min(os.cpu_count() or 1, 4)
 def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Yield each item's result in order, working only a few items ahead so that memory stays small.
 
-    `items` is advanced on the calling thread, so it may report progress and be cancelled.
+    `items` is advanced on the calling thread, so it may report progress and be cancelled. As with `map`,
+    an error that it raises comes after the results, or the errors, of the items before it.
     """
     started: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(_THREADS) as pool:
-        for item in items:
-            started.append(pool.submit(work, item))
+        for future in _submitted(pool, work, items):
+            started.append(future)
             if len(started) > _THREADS:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()
+
+
+def _submitted(
+    pool: ThreadPoolExecutor, work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Future[Result]]:
+    try:
+        for item in items:
+            yield pool.submit(work, item)
+    except Exception as error:
+        failed: Future[Result] = Future()
+        failed.set_exception(error)
+        yield failed
 
 
 def for_each(work: Callable[[Item], None], items: Iterable[Item], threaded: bool = True) -> None:

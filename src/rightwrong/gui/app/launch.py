@@ -9,16 +9,13 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rightwrong.errors import InputError
-from rightwrong.opening.apply_setup import with_setup_of_data, without_classifier, without_routine_notice
-from rightwrong.opening.dropped import matrix_in
-from rightwrong.opening.file_preview import TableCache
-from rightwrong.opening.open_review import Opening, open_review
+from rightwrong.opening.apply_setup import with_setup_of_data, without_classifier
+from rightwrong.opening.open_review import Opening
 from rightwrong.opening.view_checks import asked_view
 from rightwrong.presentation.matrix.saved_matrix import SavedMatrix
 from rightwrong.review.review import Review
@@ -37,26 +34,40 @@ _LIBRARIES = (
 )
 _SWITCH_INTERVAL_S = 0.0002
 _shown: set["MainWindow"] = set()
-"""A caller that drops the window should not see it vanish."""
+"""The open windows, which would vanish with the last reference to them."""
 
 
 def run_window(opening: Opening | None, screenshot: Path | None = None, reviewer: str | None = None) -> int:
     """Run the program until its window closes, or draw the window to a file. Return the exit code."""
     if screenshot is not None:
         return _draw(opening, screenshot)
-    with importing():
-        app = _own_application()
-        from rightwrong.gui.app.main_window import MainWindow
-    window = MainWindow()
-    window.notifier.install()
-    window.files.reviewer = reviewer
-    if opening is None:
-        window.go_home()
-    else:
-        window.files.open(opening)
-    window.show()
+    app = _own_application()
+    _shown.add(_opening_window(opening, reviewer))
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C would wait for Qt; every decision is saved already
     return app.exec()
+
+
+def _opening_window(opening: Opening | None, reviewer: str | None) -> "MainWindow":
+    """Show a window that is opening some files. Keeps no hold on them, so closing them frees their memory."""
+    from rightwrong.gui.controllers.opening.attempt import OpenAttempt, reading_ahead
+
+    attempt = OpenAttempt.of(opening) if opening else None
+    with reading_ahead(attempt) as head_start:
+        window = _main_window(remembers=True)
+        window.notifier.install()
+        window.files.reviewer = reviewer
+        if attempt:
+            window.files.make_attempt(attempt, head_start)
+        else:
+            window.go_home()
+        window.show()
+    return window
+
+
+def _main_window(remembers: bool) -> "MainWindow":
+    with importing():
+        from rightwrong.gui.app.main_window import MainWindow
+    return MainWindow(remembers)
 
 
 def show_review(
@@ -86,29 +97,25 @@ def show_review(
 
 def _draw(opening: Opening | None, path: Path) -> int:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    app = _own_application()
+    from PySide6.QtCore import QLoggingCategory
+
+    from rightwrong.gui.controllers.opening.attempt import OpenAttempt, reading_ahead
+    from rightwrong.gui.controllers.recent_files import RecentEntry
+
+    QLoggingCategory.setFilterRules("default.warning=false")  # offscreen warns of every dock's size hint
     if opening and opening.setup is None:
         opening = without_classifier(with_setup_of_data(opening))  # there is nobody to ask
-    with importing():
-        app = _own_application()  # first: PySide6 aborts if another thread imports a module while it loads
-    with ThreadPoolExecutor(1) as pool:
-        reading = pool.submit(_read, without_routine_notice(opening)) if opening else None
-        with importing():
-            from PySide6.QtCore import QLoggingCategory
+    attempt = OpenAttempt(RecentEntry(opening, frozenset(), chosen=False)) if opening else None
+    with reading_ahead(attempt) as head_start:
+        window = _main_window(remembers=False)
+        from rightwrong.gui.core.save_plots import save_picture
 
-            from rightwrong.gui.app.main_window import MainWindow
-            from rightwrong.gui.controllers.opening.first_reads import read_for_window
-            from rightwrong.gui.core.save_plots import save_picture
-        QLoggingCategory.setFilterRules("default.warning=false")  # offscreen warns of every dock's size hint
-        window = MainWindow(remembers=False)
-    if opening and reading:
-        if isinstance(found := reading.result(), SavedMatrix):
-            window.pages.show_matrix(found)
+        if attempt:
+            found = head_start.found.result() if head_start else attempt.read(Progress())
+            _show_at_once(window, attempt.entry.opening, found)
         else:
-            view = asked_view(found, opening.view)
-            read_for_window(found, view, Progress())
-            window.show_review(replace(opening, view=view), found)
-    else:
-        window.go_home()
+            window.go_home()
     window.show()
     settle(app, window)
     try:
@@ -118,9 +125,15 @@ def _draw(opening: Opening | None, path: Path) -> int:
     return 0
 
 
-def _read(opening: Opening) -> Review | SavedMatrix:
-    tables, progress = TableCache(), Progress()
-    return matrix_in(opening, tables, progress) or open_review(opening, progress, tables)
+def _show_at_once(window: "MainWindow", opening: Opening, found: Review | SavedMatrix) -> None:
+    from rightwrong.gui.controllers.opening.first_reads import read_for_window
+
+    if isinstance(found, SavedMatrix):
+        window.pages.show_matrix(found)
+        return
+    view = asked_view(found, opening.view)
+    read_for_window(found, view, Progress())
+    window.show_review(replace(opening, view=view), found)
 
 
 def settle(app: "QApplication", window: "MainWindow") -> None:
@@ -133,9 +146,13 @@ def settle(app: "QApplication", window: "MainWindow") -> None:
 
 
 def _own_application() -> "QApplication":
-    """Return the QApplication of a process that runs nothing but this program."""
+    """Return the QApplication of a process that runs nothing but this program.
+
+    Call it before starting a thread: PySide6 aborts if another thread imports a module while it loads.
+    """
     plain_import = builtins.__import__
-    app = application()
+    with importing():
+        app = application()
     # PySide6 wraps it to read the source of every later module, for a `__feature__` that we do not use.
     builtins.__import__ = plain_import
     return app

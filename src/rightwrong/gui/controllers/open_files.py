@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from rightwrong.errors import InputError, WayOut
 from rightwrong.gui.controllers.opening.add_inputs import InputAdder
-from rightwrong.gui.controllers.opening.loader import OpenAttempt, ReviewLoader
+from rightwrong.gui.controllers.opening.attempt import HeadStart, OpenAttempt
+from rightwrong.gui.controllers.opening.loader import ReviewLoader
 from rightwrong.gui.controllers.opening.user_code import ask_about_stored_code, ask_to_run, ask_to_run_again
 from rightwrong.gui.controllers.recent_files import RecentEntry
 from rightwrong.gui.core.background_jobs import JobRunner
@@ -58,12 +59,12 @@ class OpenController:
 
     def open(self, opening: Opening, tables: TableCache | None = None) -> None:
         """Open a dataset and its review, with the review's set-up or as the person last chose to."""
-        entry = self.recent.entry_for(opening)
-        plain = opening if entry.opening.setup and not opening.setup else None
-        if agreed := ask_about_stored_code(self._parent, entry.opening):
-            self._loader.load(
-                OpenAttempt(replace(entry, opening=agreed), tables or TableCache(), fallback=plain)
-            )
+        self.make_attempt(OpenAttempt.of(opening, tables))
+
+    def make_attempt(self, attempt: OpenAttempt, head_start: HeadStart | None = None) -> None:
+        """Ask about any code that the attempt's set-up would run, and then load it."""
+        if agreed := ask_about_stored_code(self._parent, attempt.entry.opening):
+            self._loader.load(replace(attempt, entry=replace(attempt.entry, opening=agreed)), head_start)
 
     def open_paths(self, paths: Sequence[Path], tables: TableCache | None = None) -> None:
         """Open data, predictions, a Python file to run and a review file, given in any order."""
@@ -111,7 +112,7 @@ class OpenController:
             self.open(Opening(Request(request.data), review))
             return
         if request.classifier is None or ask_to_run_again(self._parent, request.classifier):
-            self._loader.load(OpenAttempt(entry, TableCache()))
+            self._loader.load(OpenAttempt(entry))
 
     def choose_files(self) -> None:
         if paths := self._loader.ask_paths("Open the data and its predictions"):

@@ -35,7 +35,7 @@ class Job:
     failed: Callable[[Exception], object] | None
     quiet: bool
     wait_for_dialogs: bool
-    progress: Progress = field(default_factory=Progress)
+    progress: Progress
     started: float = field(default_factory=time.monotonic)
 
 
@@ -72,18 +72,19 @@ class JobRunner(QObject):
         failed: Callable[[Exception], object] | None = None,
         quiet: bool = False,
         wait_for_dialogs: bool = False,
+        progress: Progress | None = None,
     ) -> None:
         """Run `work` on a thread, and call `done` with its result.
 
         An earlier job of the same name is dropped. `failed` also gets `Cancelled`, if the user stops
         the job. A `quiet` job shows no progress. With `wait_for_dialogs`, the callback waits until no
-        dialog or menu is open.
+        dialog or menu is open. `progress` is that of work which has begun already.
         """
         if self._is_retired:
             return
         self.drop(name)
-        job = self.jobs[name] = Job(name, done, failed, quiet, wait_for_dialogs)
-        job.progress.text = name
+        job = self.jobs[name] = Job(name, done, failed, quiet, wait_for_dialogs, progress or Progress())
+        job.progress.text = job.progress.text or name
         thread = threading.Thread(target=self._work, args=(job, work), name=name, daemon=True)
         self._threads = [*(other for other in self._threads if other.is_alive()), thread]
         thread.start()

@@ -1,9 +1,7 @@
 """Read CSV, TSV and files of one label a line. Every cell stays text."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -13,7 +11,7 @@ from pyarrow import csv as arrow_csv
 
 from rightwrong.dataset.arrow import Cells, chunked, from_texts
 from rightwrong.dataset.source_style import Quoting, SourceStyle
-from rightwrong.errors import AmbiguousInput, InputError, Message, WayOut
+from rightwrong.errors import AmbiguousInput, Message, WayOut
 from rightwrong.reading import limits
 from rightwrong.reading.formats.common import header_detection, separator_detection
 from rightwrong.reading.formats.common.input_file import PIECE, InputFile, count_lines
@@ -21,9 +19,9 @@ from rightwrong.reading.formats.common.stray_quotes import StrayQuotes
 from rightwrong.reading.formats.common.table import Table
 from rightwrong.reading.formats.common.text_dialect import TextDialect, candidates
 from rightwrong.reading.formats.common.text_memory import LONG_CELL, TextPacker
+from rightwrong.support.threads import map_ahead
 
 _BLANK_LINE = re.compile(r"(?:^|\n|\r(?!\n)) *[\r\n]")
-_PARSERS = 2
 
 
 class _Misquoted(Exception):
@@ -86,21 +84,27 @@ def _read_as(file: InputFile, dialect: TextDialect, skip: int) -> tuple[Table, S
     has_long_cells = sum(len(cell) for row in rows for cell in row) > LONG_CELL * width * len(rows)
     size = (PIECE + 1) // 2 if has_long_cells else PIECE
 
-    def parse(line: int, text: str) -> list[Cells]:
+    def parse(text: str) -> tuple[str, list[Cells] | None]:
         spaced = file.options.empty_rows and width > 1 and _BLANK_LINE.search(text)
-        return (None if spaced else _even(text, dialect, width)) or _ragged(file, text, dialect, width, line)
+        return text, None if spaced else _even(text, dialect, width)
 
     with file.text() as read_text:
         for _ in range(before):
             read_text(0)
-        texts = _pieces(read_text, dialect, before + 1, size)
         corner = '""' * dialect.quotes + dialect.delimiter if row_names else ""
-        for line, lines, text, piece in _parsed_ahead(texts, corner, parse):
-            if len(piece[0]) < lines:
-                strays.examine(dialect.standard(text), line, piece)
-            pieces.append(list(map(packer.packed, piece)))
-            count += len(piece[0])
-            limits.check_shape(file.name, count - 1)
+        line = before + 1
+        try:
+            for text, even in map_ahead(parse, _pieces(read_text, dialect, size, corner)):
+                piece = even or _ragged(file, text, dialect, width, line)
+                # Counting holds the interpreter's lock, so it is left out where each row must be a line.
+                lines = len(piece[0]) if even and not dialect.may_quote(text) else _lines_in(text)
+                if len(piece[0]) < lines:
+                    strays.examine(dialect.standard(text), line, piece)
+                pieces.append(list(map(packer.packed, piece)))
+                count, line = count + len(piece[0]), line + lines
+                limits.check_shape(file.name, count - 1)
+        except _Misquoted as fault:
+            raise _Misquoted(line + fault.line, fault.too_long) from None
     columns = [chunked(*column) for column in zip(*pieces, strict=True)]
     layout = header_detection.lay_out(
         columns, file.options.header, file.suffix in (".csv", ".tsv"), file.options.empty_rows
@@ -124,51 +128,23 @@ def has_row_names(rows: list[list[str]], quoted: bool) -> bool:
     )
 
 
-def _pieces(
-    read_text: Callable[[int], str], dialect: TextDialect, line: int, size: int
-) -> Iterator[tuple[int, int, str]]:
-    """Yield pieces of whole rows, as (number of the first line, count of lines, text)."""
+def _pieces(read_text: Callable[[int], str], dialect: TextDialect, size: int, corner: str) -> Iterator[str]:
+    """Yield pieces of whole rows, with `corner` before the first. A fault's line counts from its piece's."""
     while text := read_text(size):
         checked, at_end = 0, False
         while (checked := dialect.well_quoted_until(text, checked, at_end)) < len(text):
             unfinished = not at_end and dialect.is_unfinished(text, checked)
             too_long = unfinished and len(text) - checked > limits.LINE_CHARACTERS
             if too_long or not unfinished:
-                raise _Misquoted(line + count_lines(text[:checked]), too_long)
+                raise _Misquoted(count_lines(text[:checked]), too_long)
             more = read_text(len(text) - checked)
             text, at_end = text + more, not more
-        ended = count_lines(text)
-        yield line, ended + (not text.endswith(("\n", "\r"))), text
-        line += ended
+        yield corner + text
+        corner = ""
 
 
-def _parsed_ahead(
-    texts: Iterator[tuple[int, int, str]], corner: str, parse: Callable[[int, str], list[Cells]]
-) -> Iterator[tuple[int, int, str, list[Cells]]]:
-    """Add its columns to each piece, parsed on other threads while the next is read.
-
-    `corner` goes before the first piece. Of several faults, the first in the file is raised.
-    """
-    waiting: deque[tuple[int, int, str, Future[list[Cells]]]] = deque()
-
-    def finished(left: int) -> Iterator[tuple[int, int, str, list[Cells]]]:
-        while len(waiting) > left:
-            line, lines, text, parsing = waiting.popleft()
-            yield line, lines, text, parsing.result()
-
-    with ThreadPoolExecutor(_PARSERS) as pool:
-        while True:
-            try:
-                line, lines, text = next(texts)
-            except StopIteration:
-                break
-            except (_Misquoted, InputError, UnicodeError):
-                yield from finished(0)
-                raise
-            text, corner = corner + text, ""
-            waiting.append((line, lines, text, pool.submit(parse, line, text)))
-            yield from finished(_PARSERS)
-        yield from finished(0)
+def _lines_in(text: str) -> int:
+    return count_lines(text) + (not text.endswith(("\n", "\r")))
 
 
 def _even(text: str, dialect: TextDialect, width: int) -> list[Cells] | None:
@@ -177,7 +153,7 @@ def _even(text: str, dialect: TextDialect, width: int) -> list[Cells] | None:
         return None
     if text.startswith("\ufeff"):  # Arrow would drop it
         return None
-    names = list(map(str, range(width)))
+    names, quoted = list(map(str, range(width))), dialect.may_quote(text)
     content = dialect.standard(text).encode(errors="replace")
     try:
         table = arrow_csv.read_csv(
@@ -187,9 +163,9 @@ def _even(text: str, dialect: TextDialect, width: int) -> list[Cells] | None:
             ),
             arrow_csv.ParseOptions(
                 delimiter=dialect.delimiter,
-                quote_char=dialect.quotes and '"',
+                quote_char=quoted and '"',
                 escape_char=dialect.quoting is Quoting.ESCAPED and "\\",
-                newlines_in_values=dialect.quotes,
+                newlines_in_values=quoted,
                 ignore_empty_lines=False,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),

@@ -1,7 +1,7 @@
 """Load a review in the background, and ask about its columns where they are in doubt."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from rightwrong.errors import AmbiguousInput, InputError, Message
+from rightwrong.gui.controllers.opening.attempt import HeadStart, OpenAttempt
 from rightwrong.gui.controllers.opening.first_reads import read_for_window
 from rightwrong.gui.controllers.opening.user_code import show_code_error
 from rightwrong.gui.controllers.recent_files import RecentEntry, RecentFiles, files_of
@@ -21,12 +22,9 @@ from rightwrong.opening.apply_setup import (
     as_chosen,
     partly_set_up,
     without_notices,
-    without_routine_notice,
 )
 from rightwrong.opening.choices.missing_roles import needs_asking
-from rightwrong.opening.dropped import matrix_in
-from rightwrong.opening.file_preview import TableCache
-from rightwrong.opening.open_review import Opening, open_review
+from rightwrong.opening.open_review import Opening
 from rightwrong.opening.setup import beside, save_setup
 from rightwrong.opening.view_checks import asked_view, fitting_view
 from rightwrong.presentation.matrix.saved_matrix import SavedMatrix
@@ -36,24 +34,6 @@ from rightwrong.review.storage.review_file import DiskState, ReviewFile
 from rightwrong.support.progress import Progress
 
 _OPENING = "Opening"
-
-
-@dataclass(frozen=True, eq=False)
-class OpenAttempt:
-    """One try at opening files, with what it takes to try again in another way."""
-
-    entry: RecentEntry
-    tables: TableCache
-    is_reload: bool = False
-    """The open review's own files, read anew or in another way."""
-    own_file: ReviewFile | None = None
-    """In a reload, the open review's file, unless the data is now another file."""
-    saves_setup: bool = False
-    """Whether the person has just chosen how to read the files."""
-    fallback: Opening | None = None
-    """What was asked for, to open if the review's set-up no longer fits the data."""
-    as_rows: bool = False
-    """Whether the person wants the lines of a file that looks like a confusion matrix."""
 
 
 class ReviewLoader:
@@ -90,31 +70,27 @@ class ReviewLoader:
         workspace = self.workspace
         opening = replace(workspace.opening, view=workspace.view, setup=None)
         entry = self._entry or RecentEntry(opening, files_of(opening.request), chosen=False)
-        return OpenAttempt(
-            replace(entry, opening=opening), TableCache(), is_reload=True, own_file=workspace.review.file
-        )
+        return OpenAttempt(replace(entry, opening=opening), is_reload=True, own_file=workspace.review.file)
 
-    def load(self, attempt: OpenAttempt) -> None:
+    def load(self, attempt: OpenAttempt, head_start: HeadStart | None = None) -> None:
         self.reviewer = attempt.entry.opening.reviewer or self.reviewer
         opening = replace(attempt.entry.opening, reviewer=self.reviewer)
         attempt = replace(attempt, entry=replace(attempt.entry, opening=opening))
         file = self._reusable_review_file(attempt)
         steps = len(file.records) if file else 0
-        is_settled = attempt.is_reload or attempt.entry.chosen
 
         def read(progress: Progress) -> Callable[[], None]:
             """Do all that reads the disk, and return what the window is then to do."""
-            if not (is_settled or attempt.as_rows) and (
-                matrix := matrix_in(opening, attempt.tables, progress)
-            ):
-                return partial(self._show_matrix, matrix, lambda: self.load(replace(attempt, as_rows=True)))
-            review = open_review(without_routine_notice(opening), progress, attempt.tables, file)
-            if not is_settled and needs_asking(opening, review):
+            found = head_start.found.result() if head_start else attempt.read(progress, file)
+            if isinstance(found, SavedMatrix):
+                return partial(self._show_matrix, found, lambda: self.load(replace(attempt, as_rows=True)))
+            if not attempt.is_settled and needs_asking(opening, found):
                 return partial(self.ask_columns, attempt)
-            read_for_window(review, opening.view, progress)
-            return partial(self._loaded, attempt, review, steps)
+            read_for_window(found, opening.view, progress)
+            return partial(self._loaded, attempt, found, steps)
 
-        self.start(read, lambda go_on: go_on(), lambda error: self._failed(attempt, error))
+        progress = head_start.progress if head_start else None
+        self.start(read, lambda go_on: go_on(), lambda error: self._failed(attempt, error), progress)
 
     def _loaded(self, attempt: OpenAttempt, review: Review, steps: int) -> None:
         opening = without_notices(attempt.entry.opening, SETUP_USED).with_policy_of(review)
@@ -177,9 +153,10 @@ class ReviewLoader:
         work: Callable[[Progress], Any],
         done: Callable[[Any], object],
         failed: Callable[[Exception], object],
+        progress: Progress | None = None,
     ) -> None:
         # The result waits for any open dialog, which may be about the review that it would replace.
-        self._runner.start(_OPENING, work, done, failed, wait_for_dialogs=True)
+        self._runner.start(_OPENING, work, done, failed, wait_for_dialogs=True, progress=progress)
 
     def report_error(self, error: Exception) -> None:
         report_failure(partial(prompts.show_message, self._parent), error)

@@ -68,14 +68,18 @@ class TextDialect:
             rest = rf'(?:{rest}|{settled}(?:[^"]*+(?<=\\)")+)'
         return rf'(?<!{self._text})"{rest}(?!{self._text})'
 
+    def may_quote(self, text: str) -> bool:
+        """Whether a text may quote or escape anything. If not, each of its lines is one row."""
+        return self.quotes and ('"' in text or self.quoting is Quoting.ESCAPED)
+
     def well_quoted_until(self, text: str, start: int, at_end: bool) -> int:
         """Return where the text first breaks this dialect's rules, or its length if it never does.
 
         `at_end` says that the file has nothing after this text.
         """
-        escaped = self.quoting is Quoting.ESCAPED
-        if not self.quotes or not ('"' in text or escaped):
+        if not self.may_quote(text):
             return len(text)
+        escaped = self.quoting is Quoting.ESCAPED
         choices = [rf'[^"\\]++|{self._escape}' if escaped else '[^"]++', self._quoted_cell(at_end)]
         if self.padded:
             choices.append(rf'(?<!{self._text})"[^"\r\n]*+"')
