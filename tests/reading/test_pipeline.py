@@ -6,6 +6,7 @@ from rightwrong.dataset.column import Role
 from rightwrong.reading.assembly.assemble import assemble
 from rightwrong.reading.checks.run_checks import run_checks
 from rightwrong.reading.encoding.encode import encode_classes
+from rightwrong.reading.encoding.score_reader import ScoreReader
 from rightwrong.reading.joining.joined_part import join_predictions
 from rightwrong.reading.pipeline import preview_roles, read_dataset
 from rightwrong.reading.profiling.column_profile import ColumnProfile
@@ -32,7 +33,7 @@ def test_later_stages_leave_earlier_values_as_they_were(joined_by_second_id):
     (profile,) = profile_columns(read_tables(request, TableCache(), progress))
     roles = assign_roles(profile, request, {}, [], None, progress)
     part = join_predictions(roles, request, 0, progress)
-    encoding = encode_classes([part], request, {}, progress)
+    encoding = encode_classes([part], request, {}, ScoreReader(progress))
     dataset = assemble([part], encoding, request, progress)
     run_checks([part], encoding, dataset, request)
 

@@ -4,6 +4,7 @@ Each stage is a package. It returns an immutable value, and imports only the sta
 """
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +21,7 @@ from rightwrong.reading.checks.run_checks import run_checks
 from rightwrong.reading.classifier import load_classifiers
 from rightwrong.reading.encoding.encode import encode_classes
 from rightwrong.reading.encoding.encode_sets import encode_sets
+from rightwrong.reading.encoding.score_reader import ScoreReader
 from rightwrong.reading.extraction.extract import extract_classes
 from rightwrong.reading.first_release.old_dataset import read_as_first_release
 from rightwrong.reading.first_release.old_tables import may_differ
@@ -103,14 +105,17 @@ def _run_stages(tables: Sequence[InputTable], request: Request, progress: Progre
     class_names = read_class_names(request)
     profiles = profile_columns(tables)
     parts: list[JoinedPart] = []
+    scores = ScoreReader(progress)
     for profile in profiles:  # the data, then any training rows, which follow its roles
         like, start = (parts[0].roles, parts[0].rows.stop) if parts else (None, 0)
         roles = assign_roles(profile, request, class_names, classifiers, like, progress)
         roles = reshape_models(roles, request, class_names, progress)
-        parts.append(join_predictions(roles, request, start, progress))
+        with ThreadPoolExecutor(1) as pool:
+            scores.begin(roles.models, pool)
+            parts.append(join_predictions(roles, request, start, progress))
     parts = list(extract_classes(parts, request, class_names, progress))
     several = any(isinstance(part.roles.labels, SetColumn) for part in parts)
-    encoding = (encode_sets if several else encode_classes)(parts, request, class_names, progress)
+    encoding = (encode_sets if several else encode_classes)(parts, request, class_names, scores)
     dataset = assemble(parts, encoding, request, progress)
     return replace(dataset, notices=run_checks(parts, encoding, dataset, request))
 

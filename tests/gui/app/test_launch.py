@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
 
 import pytest
 from PIL import Image
@@ -11,9 +11,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDockWidget, QTableView
 
 import rightwrong
+from rightwrong.cli.main import main
 from rightwrong.gui.app import launch
-from rightwrong.opening.open_review import Opening
-from tests.gui.person import Person
+from rightwrong.gui.controllers.opening.attempt import OpenAttempt
+from tests.gui.controllers.test_open_files import pressing
+from tests.gui.person import HANG_MS, Person
 from tests.review.tables import pets, saved
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
@@ -35,19 +37,91 @@ def test_a_screenshot_needs_no_display(tmp_path, arguments):
         assert len(picture.getcolors(1 << 24)) > 100
 
 
-def test_a_screenshot_reads_nothing_until_qt_has_loaded(monkeypatch, tmp_path):
+@pytest.fixture
+def launched(qtbot, monkeypatch):
+    """Run the command up to its event loop, and give the test its window."""
+    monkeypatch.setattr(QApplication, "exec", lambda _: 0)
+    monkeypatch.setattr(launch.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(launch, "_shown", windows := set())
+
+    def launched(*arguments):
+        assert main(list(map(str, arguments))) == 0
+        qtbot.addWidget(window := windows.pop())
+        return Person(qtbot, window)
+
+    return launched
+
+
+@pytest.mark.parametrize("is_screenshot", [False, True])
+def test_reading_begins_after_qt_has_loaded_and_before_the_window_is_built(
+    launched, monkeypatch, pets_file, is_screenshot
+):
     """PySide6 aborts the process if another thread imports a module while it loads."""
-    events, application = [], launch.application
+    events, has_begun = [], threading.Event()
+    application, read, build = launch.application, OpenAttempt.read, launch._main_window
 
-    class Pool(ThreadPoolExecutor):
-        def submit(self, *work):
-            events.append("reading")
-            return super().submit(*work)
+    def reading(*arguments):
+        events.append("reading")
+        has_begun.set()
+        return read(*arguments)
 
-    monkeypatch.setattr(launch, "ThreadPoolExecutor", Pool)
+    def building(remembers):
+        has_begun.wait(HANG_MS / 1000)
+        events.append("window")
+        return build(remembers)
+
     monkeypatch.setattr(launch, "application", lambda: events.append("Qt") or application())
-    assert launch.run_window(Opening.of_example("animals"), tmp_path / "out.png") == 0
-    assert events == ["Qt", "reading"]
+    monkeypatch.setattr(OpenAttempt, "read", reading)
+    monkeypatch.setattr(launch, "_main_window", building)
+    if is_screenshot:
+        assert main([str(pets_file), "--screenshot", str(pets_file.with_suffix(".png"))]) == 0
+    else:
+        (person := launched(pets_file)).wait()
+        assert "8 of 12 right" in person.reads("accuracy")
+    assert events == ["Qt", "reading", "window"]
+
+
+def test_reading_that_began_before_the_window_shows_its_progress_and_can_be_cancelled(
+    launched, monkeypatch, pets_file
+):
+    is_reading, has_stopped = threading.Event(), threading.Event()
+
+    def endless(_, progress):
+        try:
+            while not has_stopped.wait(0.001):
+                progress.report("Reading pets.csv", 0.5)
+                is_reading.set()
+        finally:
+            has_stopped.set()
+
+    monkeypatch.setattr(OpenAttempt, "read", endless)
+    person = launched(pets_file)
+    try:
+        assert is_reading.wait(HANG_MS / 1000)
+        assert [job.progress.text for job in person.window.runner.shown_jobs()] == ["Reading pets.csv"]
+        person.window.runner.cancel()
+        assert has_stopped.wait(HANG_MS / 1000)
+    finally:
+        has_stopped.set()
+    person.wait()
+    assert person.window.pages.is_home
+
+
+def test_a_fault_met_before_the_window_is_built_is_shown_in_it(launched, tmp_path):
+    (person := launched(tmp_path / "missing.csv")).wait()
+    assert "There is no file" in person.dismiss()
+
+
+@pytest.mark.parametrize(("answer", "runs"), [("Run it", True), ("Open without it", False)])
+def test_a_stored_classifier_waits_for_consent(launched, write, when_asked, tmp_path, answer, runs):
+    data, ran = write("data.csv", "label,size\na,1\nb,2\n"), tmp_path / "ran"
+    code = f"open({str(ran)!r}, 'w').close()\ndef guess(row):\n    return 'a'\n"
+    with rightwrong.load(data, classifier=f"{write('rule.py', code)}:guess") as review:
+        review.keep([0])
+    ran.unlink()
+    when_asked(pressing(answer))
+    (person := launched(data)).wait()
+    assert (ran.exists(), bool(person.workspace.dataset.models)) == (runs, runs)
 
 
 def test_a_screenshot_of_bad_input_is_a_sentence(tmp_path):

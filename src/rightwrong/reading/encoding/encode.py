@@ -12,11 +12,11 @@ from rightwrong.reading.encoding.class_index import ClassIndex
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.model_scores import ModelScores, expand_lone_probability, read_model_scores
 from rightwrong.reading.encoding.probabilities import best_columns
+from rightwrong.reading.encoding.score_reader import ScoreReader
 from rightwrong.reading.joining.joined_part import JoinedOutput, JoinedPart
 from rightwrong.reading.request import Request
 from rightwrong.support.array_types import MISSING, Ints, recode
 from rightwrong.support.formatting import counted
-from rightwrong.support.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class EncodedClasses:
 
 
 def encode_classes(
-    parts: Sequence[JoinedPart], request: Request, class_names: Mapping[str, str], progress: Progress
+    parts: Sequence[JoinedPart], request: Request, class_names: Mapping[str, str], reader: ScoreReader
 ) -> EncodedClasses:
     """Collect the classes from the labels, the predictions and the scores, and read the scores."""
     limits.check_shape("The dataset", parts[-1].rows.stop, on_disk=True)
@@ -79,7 +79,7 @@ def encode_classes(
         class_names,
         parts[0].roles.data.source.table.class_names,
     )
-    scores = {output: read_model_scores(output, resolver, request.scores, progress) for output in outputs}
+    scores = {output: read_model_scores(output, resolver, request.scores, reader) for output in outputs}
     classes = ClassIndex.build(resolver, (name for own in scores.values() for name in own.classes))
     positive = requested = None if request.positive is None else classes.find(request.positive)
     if requested is None and len(classes.names) == 2:

@@ -14,16 +14,16 @@ from rightwrong.reading.encoding.class_index import ClassIndex
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.encode import EncodedClasses, EncodedOutput, group_by_model
 from rightwrong.reading.encoding.model_scores import ModelScores
+from rightwrong.reading.encoding.score_reader import ScoreReader
 from rightwrong.reading.encoding.set_scores import classes_by_position, read_set_scores
 from rightwrong.reading.joining.joined_part import JoinedOutput, JoinedPart
 from rightwrong.reading.request import Request
 from rightwrong.reading.sets.set_columns import SetColumn
 from rightwrong.support.array_types import MISSING, Ints, recode
-from rightwrong.support.progress import Progress
 
 
 def encode_sets(
-    parts: Sequence[JoinedPart], request: Request, class_names: Mapping[str, str], progress: Progress
+    parts: Sequence[JoinedPart], request: Request, class_names: Mapping[str, str], reader: ScoreReader
 ) -> EncodedClasses:
     """Collect the classes and the sets from the labels, the predictions and the scores."""
     limits.check_shape("The dataset", parts[-1].rows.stop, on_disk=True)
@@ -41,7 +41,7 @@ def encode_sets(
     outputs = [output for model in models for output in model]
     predicted = [output.predicted for output in outputs if output.predicted]
     resolver = ClassResolver(list(labels.values()), predicted, class_names, embedded)
-    scores = {own: read_set_scores(own, first, resolver, request.scores, progress) for own in outputs}
+    scores = {own: read_set_scores(own, first, resolver, request.scores, reader) for own in outputs}
     columns = (
         own for own in (*labels.values(), *predicted) if isinstance(own, SetColumn) and own.form.indicated
     )

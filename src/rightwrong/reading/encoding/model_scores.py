@@ -12,17 +12,16 @@ from rightwrong.reading.column_names import NameHint
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.encoding.probabilities import (
     classes_of_scores,
-    read_score_values,
     refuse_infinite_probability,
     to_probabilities,
 )
+from rightwrong.reading.encoding.score_reader import ScoreReader
 from rightwrong.reading.joining.joined_part import JoinedOutput
 from rightwrong.reading.profiling.class_columns import ClassColumn
 from rightwrong.reading.profiling.column_profile import sample_rows
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns, ScoreLayout
 from rightwrong.support.array_types import MISSING, Floats, Ints
 from rightwrong.support.formatting import quoted
-from rightwrong.support.progress import Progress
 
 _NEGATIONS = frozenset({"neg", "negative", "no", "not", "non", "false"})
 _NATURAL_PAIRS = ({"0", "1"}, {"-1", "1"}, {"no", "yes"})
@@ -51,14 +50,14 @@ class ModelScores:
 
 
 def read_model_scores(
-    output: JoinedOutput, resolver: ClassResolver, kind: str | None, progress: Progress
+    output: JoinedOutput, resolver: ClassResolver, kind: str | None, reader: ScoreReader
 ) -> ModelScores:
     """Read and interpret a model's scores. `kind` is the `scores` option: probabilities, logits or None."""
     scores, predicted, notices = output.found.scores, output.predicted, list[Notice]()
     if scores is None:
         return ModelScores()
     try:
-        values = read_score_values(scores, output.join.rows, notices, progress)
+        values = reader.read(scores, output.join.rows, notices)
         if kind != "logits" and isinstance(values, np.ndarray):  # a lazy matrix would be read once more
             refuse_infinite_probability(values, scores, output.join.rows)
     except InputError as error:

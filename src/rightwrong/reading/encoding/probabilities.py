@@ -1,12 +1,9 @@
-"""Read score columns, convert them to probabilities, and find the class of each."""
-
-from concurrent.futures import ThreadPoolExecutor
+"""Convert scores to probabilities, and find the class of each column of them."""
 
 import numpy as np
-import pyarrow as pa
 
 from rightwrong.dataset.cells import class_order
-from rightwrong.errors import AmbiguousInput, InputError, Message, Notice, WayOut
+from rightwrong.errors import AmbiguousInput, Message, Notice, WayOut
 from rightwrong.metrics.scores.conversions import (
     ROUNDING,
     clipped,
@@ -16,12 +13,8 @@ from rightwrong.metrics.scores.conversions import (
     softmax,
 )
 from rightwrong.metrics.scores.lazy_matrix import (
-    LazyMatrix,
     Matrix,
-    at_rows,
     blocks_of,
-    is_large,
-    lazy,
     without_rows,
 )
 from rightwrong.reading.class_spelling import all_whole_numbers
@@ -29,61 +22,16 @@ from rightwrong.reading.column_names import POLARITY, NameHint
 from rightwrong.reading.encoding.class_resolver import ClassResolver
 from rightwrong.reading.profiling.class_columns import ClassColumn
 from rightwrong.reading.profiling.column_profile import ColumnProfile
-from rightwrong.reading.profiling.numeric_columns import matrix_of, numbers_among, several_classes_error
+from rightwrong.reading.profiling.numeric_columns import several_classes_error
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns, ScoreLayout
 from rightwrong.support.array_types import MISSING, Floats, Ints
 from rightwrong.support.formatting import listed
-from rightwrong.support.progress import Progress
 
 _SUM_ROUNDING = 0.02
 _ROWS_COMPARED = 10_000
 _ABSURD_LOGIT = 40
 """Its probability is exactly 1 as a float."""
 _PERCENT_WORDS = frozenset({"pd", "pct", "percent", "percentage"})
-
-
-def read_score_values(
-    scores: ScoreColumns, rows: Ints | None, notices: list[Notice], progress: Progress
-) -> Matrix:
-    """Return the scores as written, with a row for each of `rows` and NaN at MISSING.
-
-    The result is a new array, or else a lazy matrix, so converting it never changes the input.
-    A warning about percent signs is added to `notices`.
-    """
-    first = scores.columns[0]
-    if not first.holds_lists:
-        return _from_columns(scores, rows, notices, progress)
-    matrix = matrix_of(first)
-    if matrix is None:
-        raise InputError(scores.place, " should hold lists of numbers, all of one length. Write it again.")
-    if isinstance(matrix, LazyMatrix):
-        return matrix if rows is None else at_rows(matrix, rows)
-    return matrix.copy() if rows is None else without_rows(matrix[rows], rows == MISSING)
-
-
-def _from_columns(
-    scores: ScoreColumns, rows: Ints | None, notices: list[Notice], progress: Progress
-) -> Matrix:
-    source, count = scores.columns[0].source, len(scores.columns)
-    shape = len(scores.columns[0].stored) if rows is None else len(rows), count
-    narrow = is_large(*shape) and all(pa.types.is_float32(column.stored.type) for column in scores.columns)
-    values = np.empty(shape, np.float32 if narrow else np.float64, order="F")
-    absent = np.empty(0, np.intp) if rows is None else np.flatnonzero(rows == MISSING)
-    places = None if rows is None else rows.astype(np.intp)
-
-    def fill(position: int) -> Notice | None:
-        progress.report(f"Reading the scores in {source.name}", position / count)
-        numbers, warning = numbers_among(scores.columns[position], scores.columns)
-        if places is None:
-            values[:, position] = numbers
-        else:  # with the default mode, NumPy would fill a second array first
-            numbers.astype(values.dtype, copy=False).take(places, out=values[:, position], mode="wrap")
-        values[absent, position] = np.nan
-        return warning
-
-    with ThreadPoolExecutor(2) as pool:
-        notices += list(filter(None, pool.map(fill, range(count))))[:1]
-    return lazy(values) if narrow else values
 
 
 def to_probabilities(

@@ -13,24 +13,23 @@ from rightwrong.reading.encoding.model_scores import ModelScores
 from rightwrong.reading.encoding.probabilities import (
     logits_warning,
     not_probabilities_error,
-    read_score_values,
 )
+from rightwrong.reading.encoding.score_reader import ScoreReader
 from rightwrong.reading.joining.joined_part import JoinedOutput
 from rightwrong.reading.roles.guessing.score_columns import ScoreColumns
 from rightwrong.reading.sets.set_columns import SetColumn, position_names
 from rightwrong.support.formatting import counted, listed
-from rightwrong.support.progress import Progress
 
 
 def read_set_scores(
-    output: JoinedOutput, labels: SetColumn, resolver: ClassResolver, kind: str | None, progress: Progress
+    output: JoinedOutput, labels: SetColumn, resolver: ClassResolver, kind: str | None, reader: ScoreReader
 ) -> ModelScores:
     """Read a model's scores as one probability for each class. `kind` is the `scores` option."""
     scores, notices = output.found.scores, list[Notice]()
     if scores is None:
         return ModelScores()
     try:
-        values = read_score_values(scores, output.join.rows, notices, progress)
+        values = reader.read(scores, output.join.rows, notices)
         written = scores.classes or classes_by_position(
             values.shape[1], scores.place, labels, resolver, notices
         )
