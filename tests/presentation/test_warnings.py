@@ -22,6 +22,15 @@ def split(**frames):
         (pairs(**SOUND, a_c=2), {"unseen-class": '"c" on 2 rows, but that is never a label'}),
         (pairs(**SOUND, A_A=20), {"similar-classes": '"A" and "a"'}),
         (pairs(**SOUND, **{"a+_a+": 20}), {}),
+        *(
+            (pairs(**SOUND, **{f"{name}_{name}": 20}), {"similar-classes": "characters that do not show"})
+            for name in ("a\0", "\u200ba", "\x1b[32ma\x1b[0m")
+        ),
+        *(
+            (pairs(**SOUND, **{f"{name}_{name}": 20}), {"similar-classes": f'"{name}" and "a"'})
+            for name in ("**a**", "<b>a</b>&nbsp;")
+        ),
+        *((pairs(**SOUND, **{f"{name}_{name}": 20}), {}) for name in ("a*", "<a>", "***")),
         (pairs(a_a=40, b_b=10), {"imbalanced": "has 40 rows and the smallest 10"}),
         (pairs(a_a=39, b_b=10), {}),
         (pairs(a_a=9), {"one-class": 'the label "a"', "below-prior": "no better than"}),

@@ -195,6 +195,8 @@ def _classes(score: Score) -> Iterator[Notice]:
         more = f" (and {len(groups) - _EXAMPLES:,} more groups)" if len(groups) > _EXAMPLES else ""
         alike = "; ".join(map(listed, groups[:_EXAMPLES]))
         said = f"These look alike but count as different classes: {alike}{more}."
+        if not all(name.isprintable() for group in groups for name in group):
+            said += " Some hold characters that do not show."
         yield Notice(
             "similar-classes", Message(f"{said} Merge them in the window if they are one.", window=said)
         )

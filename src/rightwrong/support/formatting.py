@@ -1,5 +1,6 @@
 """Format numbers and names, the same in the window, the terminal and the report."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +10,8 @@ _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0x2028, 0x2029], " ") |
     [*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""
 )
 _TRAILING = " .,;:!?。、…"  # not + - # or *, which tell C++ from C and A- from A
+_COLOUR_CODE = r"\x1b\[[\d;]*m"
+_MARKUP = r"<(\w+)>(?P<tagged>.+)</\1>|(\*\*?|`)(?P<stressed>[^*`]+)\3"
 
 
 def percent(share: float | None) -> str:
@@ -97,8 +100,15 @@ def listed(names: Sequence[str], limit: int = 5) -> str:
 
 
 def look_alike_key(name: str) -> str:
-    """Return a name without its case, its width and any trailing punctuation."""
-    return unicodedata.normalize("NFKC", name).casefold().rstrip(_TRAILING) or name
+    """Return a name without its case, width, trailing punctuation, markup and unseen characters."""
+    key = unicodedata.normalize("NFKC", name).casefold()
+    if not key.isprintable():
+        key = re.sub(_COLOUR_CODE, "", key)
+        key = "".join(letter for letter in key if letter.isprintable() or letter.isspace())
+    key = " ".join(key.replace("&nbsp;", " ").split()).rstrip(_TRAILING)
+    if key.startswith(("<", "*", "`")) and (marked := re.fullmatch(_MARKUP, key)):
+        key = marked["tagged"] or marked["stressed"]
+    return key or name
 
 
 def look_alike_groups(names: Iterable[str]) -> list[tuple[str, ...]]:

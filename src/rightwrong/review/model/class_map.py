@@ -143,7 +143,7 @@ class ClassMap:
 
     @cached_property
     def similar(self) -> list[tuple[str, ...]]:
-        """Groups of names that differ only by case, width or trailing punctuation."""
+        """Groups of names that look alike, as Cat and cat do."""
         return look_alike_groups(self.real)
 
     @cached_property
