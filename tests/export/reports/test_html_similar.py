@@ -52,6 +52,13 @@ def test_a_report_on_long_texts_says_that_it_did_not_search(tmp_path, monkeypatc
     assert "Above 0.1 MB of text, the report does not look for themes" in page.source
 
 
+def test_a_report_on_many_pictures_in_cells_says_that_it_did_not_search(tmp_path, monkeypatch):
+    monkeypatch.setattr(html_similar, "MOST_PICTURE_BYTES", 1000)
+    page = Page(opened(shapes().assign(prediction="round")), tmp_path / "r.html")
+    assert "copies" not in page.sections
+    assert "Above 0.001 MB of pictures, the report does not look for themes" in page.source
+
+
 def test_pictures_are_read_in_the_order_of_the_file_and_stay_with_their_rows(monkeypatch):
     snapshot, read, source = opened(shapes()).peek(View()), [], Media.source
     alone = [described_rows(snapshot, np.array([row]), Progress())[0].picture for row in (7, 2, 5)]

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from rightwrong.analysis.similar.near_copies import NearCopies, near_copies
 from rightwrong.analysis.similar.themes import NamedTheme, find_themes
 from rightwrong.dataset.dataset import Dataset
-from rightwrong.dataset.stored.sampling import sampled_cells
+from rightwrong.dataset.stored.sampling import bytes_a_row, sampled_cells
 from rightwrong.export.reports.html_rows import ReportRow, described_rows
 from rightwrong.review.views.snapshot import Snapshot
 from rightwrong.similarity.vectors import SourceKind, content_source, vector_source
 from rightwrong.support.formatting import counted
 from rightwrong.support.progress import Progress
 
-MOST_ROWS, MOST_TEXT_BYTES = 50_000, 20_000_000
-"""Beyond either, the search would take far longer than all the rest of the report."""
+MOST_ROWS, MOST_TEXT_BYTES, MOST_PICTURE_BYTES = 50_000, 20_000_000, 500_000_000
+"""Beyond any, the search would take far longer than all the rest of the report."""
 _PAIRS, _EXAMPLES, _MEASURED_ROWS = 10, 3, 500
 
 
@@ -32,6 +32,8 @@ def passed_limit(dataset: Dataset) -> str:
     """Name the limit that keeps the report from searching, such as "50,000 rows". Empty if none does."""
     if len(dataset) > MOST_ROWS:
         return counted(MOST_ROWS, "row")
+    if dataset.pictures and len(dataset) * bytes_a_row(dataset.pictures.column) > MOST_PICTURE_BYTES:
+        return f"{MOST_PICTURE_BYTES / 1e6:g} MB of pictures"
     source = content_source(dataset)
     texts = source.columns if source and source.kind is SourceKind.TEXT else ()
     samples = (sampled_cells(column, _MEASURED_ROWS)[1] for column in texts)
