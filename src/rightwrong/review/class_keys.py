@@ -47,6 +47,8 @@ class ClassKeys:
             return
         classes = self._review.classes
         keyed = {self._follow(name) for name in self._names.values()}
+        if all(name in keyed or code == classes.unread for code, name in enumerate(classes.names)):
+            return  # which spares counting every row
         own = {key: key for key in free if key in classes.codes and key not in keyed}
         free = [key for key in free if key not in own]
         task = self._review.task
