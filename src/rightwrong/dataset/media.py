@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -52,7 +53,7 @@ class Media:
         """Return the `source` of each of some rows. One read costs far less than one for each row."""
         return list(map(self._source_in, rows.tolist(), self.column.take(rows).to_pylist()))
 
-    def _source_in(self, row: int, cell: object) -> MediaSource:
+    def _source_in(self, row: int, cell: Any) -> MediaSource:
         if isinstance(cell, dict):
             cell = cell.get("bytes") or cell.get("path")
         if isinstance(cell, bytes) or not cell:
