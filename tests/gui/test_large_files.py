@@ -16,6 +16,7 @@ from rightwrong.dataset.stored.file_cells import FileCells
 from rightwrong.gui.core.cell_reader import PLACEHOLDER
 from rightwrong.gui.core.thumbnails import Thumbnails
 from rightwrong.gui.panels.row_fields import NOT_READ_YET
+from rightwrong.review.model.task import Task
 from rightwrong.similarity import tsne
 from tests.gui.person import HANG_MS, agreeing
 from tests.similarity.made import shapes, texts
@@ -120,6 +121,16 @@ def test_no_tab_or_panel_reads_on_the_gui_thread_or_loads_a_column(on_disk, when
     person.command("audit")
     person.press("1")
     assert person.workspace.score.audit.answered == 1
+
+
+def test_the_labels_are_counted_for_the_digit_keys_in_the_background(on_disk, monkeypatch):
+    threads, count = [], Task.count_classes
+    monkeypatch.setattr(
+        Task, "count_classes", lambda *given: threads.append(threading.current_thread()) or count(*given)
+    )
+    assert on_disk(numbered_texts()).workspace.class_keys.by_key()
+    assert threads
+    assert threading.main_thread() not in threads
 
 
 def test_data_without_predictions_is_searched_for_them_in_the_background(start, disk, tmp_path):

@@ -11,6 +11,7 @@ from rightwrong.gui.rows.columns import table_columns
 from rightwrong.opening.resume import resume
 from rightwrong.opening.view_checks import fitting_view
 from rightwrong.presentation.row_columns import unfound_pictures
+from rightwrong.review.class_keys import ClassKeys
 from rightwrong.review.review import Review
 from rightwrong.review.views.row_list import list_rows
 from rightwrong.review.views.view import View
@@ -27,6 +28,7 @@ def read_for_window(review: Review, view: View, progress: Progress) -> None:
         with suppress(InputError):  # the window says so if the view does not fit
             first = resume(review, fitting_view(review, view))[0]
             review.score(first)
+            ClassKeys(review).by_key()  # giving out the keys counts every label
             if (
                 first.scope.conditions
                 or first.focus.search
