@@ -17,9 +17,9 @@ def export_record(log: PlacedLog, part: Part, kept: Mask, labels: Hashes, progre
     sources = {}
     for version, dropped in [*earlier, (evidence.version, DroppedRows.none())]:
         if version.role == part.role:
-            present = np.delete(np.arange(version.rows), dropped.positions)
-            leaving = np.flatnonzero(~kept[: len(present)])
-            positions = np.concatenate([dropped.positions, present[leaving]])
+            leaving = np.flatnonzero(~kept[: version.rows - len(dropped.positions)])
+            gaps = dropped.positions - np.arange(len(dropped.positions))  # their places among today's rows
+            positions = np.concatenate([dropped.positions, leaving + np.searchsorted(gaps, leaving, "right")])
             tokens = np.concatenate([dropped.tokens, position_tokens(evidence.version, leaving)])
             order = np.argsort(positions)
             sources[version.name] = DroppedRows(positions[order], tokens[order])
