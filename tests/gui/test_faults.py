@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 import rightwrong
-from rightwrong.gui.controllers.opening import loader
+from rightwrong.gui.controllers.opening import attempt, loader
 from rightwrong.review.review import Review
 from tests.disks import posix, read_only, room_for
 from tests.gui.person import agreeing, cancelling, choosing, typing
@@ -40,7 +40,7 @@ def slow_load(monkeypatch):
         while not progress.cancelled:
             threading.Event().wait(0.005)
 
-    monkeypatch.setattr(loader, "open_review", load)
+    monkeypatch.setattr(attempt, "open_review", load)
 
 
 def test_bad_input_is_a_sentence_and_the_open_review_stays(person, write, when_asked):
@@ -218,7 +218,7 @@ def test_running_out_of_memory_is_a_message(notified, monkeypatch):
     def exhaust(*_):
         raise MemoryError
 
-    monkeypatch.setattr(loader, "open_review", exhaust)
+    monkeypatch.setattr(attempt, "open_review", exhaust)
     notified.press("F5")
     assert "memory" in notified.dismiss()
     assert decided(notified.workspace.review) == TAKEN
