@@ -30,8 +30,17 @@ class Row:
 
 def start(bench):
     data = bench.data(MILLION)
-    ours, bare = _in_turn(5, partial(_window_on, bench, data), partial(_bare_window, bench, data))
-    return _time_and_memory("1M rows of CSV, to a drawn window", ours, "the bare window", bare, 1.15)
+    ours, ordinary, bare = _in_turn(
+        9,
+        partial(_window_on, bench, data),
+        partial(_drawn, bench, data.answers["test"], "tests.benchmarks.ordinary_start", *data.files),
+        partial(_bare_window, bench, data),
+    )
+    work, against = "The same by an ordinary start, which shows the window first: time", "the bare window"
+    return [
+        *_time_and_memory("1M rows of CSV, to a drawn window", ours, against, bare, 1.15),
+        Row(work, _seconds(ordinary), against, _seconds(bare), 1.15),
+    ]
 
 
 def score(bench):

@@ -17,7 +17,7 @@ def long(bench):
     data = _made(bench, 10 * MILLION)
     rate = data.answers["all"]
     ours, bare, window = _in_turn(
-        3,
+        9,
         partial(_checked, bench, rate, "rightwrong", "score", *data.files),
         partial(_checked, bench, rate, _MODULE, "join", data.folder),
         partial(_drawn, bench, rate, "tests.benchmarks.screenshot", *data.files, "--screenshot"),

@@ -23,18 +23,19 @@ def read_for_window(review: Review, view: View, progress: Progress) -> None:
     """Cache the columns' samples, and the counts, scope, search and sort that the window starts on."""
     if not any(column.on_disk for column in review.dataset.columns):
         return
-    with ThreadPoolExecutor(1) as pool:
+    with ThreadPoolExecutor(2) as pool:
+        keys = pool.submit(ClassKeys(review).by_key)  # giving out the keys counts every label
         sampling = pool.submit(_sample_columns, review.dataset, progress)
         with suppress(InputError):  # the window says so if the view does not fit
             first = resume(review, fitting_view(review, view))[0]
             review.score(first)
-            ClassKeys(review).by_key()  # giving out the keys counts every label
             if (
                 first.scope.conditions
                 or first.focus.search
                 or (first.sort and isinstance(first.sort.by, int))
             ):
                 list_rows(review.peek(first), progress)
+        keys.result()
         sampling.result()
 
 
