@@ -26,11 +26,14 @@ def from_numpy(values: NDArray[Any], missing: Mask | None = None) -> pa.Array:
 
 def from_texts(texts: Sequence[str | None]) -> pa.Array:
     """Build an Arrow string array, null at each None."""
-    encoded = [(text or "").encode(errors="replace") for text in texts]
-    ends = np.cumsum([0, *map(len, encoded)])
+    filled = [text or "" for text in texts]
+    content = "".join(filled).encode(errors="replace")
+    ends = np.cumsum([0, *map(len, filled)])
+    if ends[-1] != len(content):  # some character takes several bytes
+        ends = np.cumsum([0, *(len(text.encode(errors="replace")) for text in filled)])
     kind, width = (pa.string(), np.int32) if ends[-1] < 2**31 else (pa.large_string(), np.int64)
     missing = np.array([text is None for text in texts], bool)
-    buffers = [_present(missing), pa.py_buffer(ends.astype(width)), pa.py_buffer(b"".join(encoded))]
+    buffers = [_present(missing), pa.py_buffer(ends.astype(width)), pa.py_buffer(content)]
     return pa.Array.from_buffers(kind, len(texts), buffers)
 
 

@@ -115,7 +115,10 @@ class Column:
             codes, raw = scan_codes(self.stored.coded_batches(), len(self), self.type)
         else:
             codes, raw = scan_codes(map(as_text, self.batches()), len(self), pa.string())
-        merged, texts = encode(trimmed(raw))
+        texts = trimmed(raw)
+        if texts.equals(raw):  # which spares hashing long texts a second time
+            return codes, raw
+        merged, texts = encode(texts)
         return (codes if len(texts) == len(raw) else recode(codes, merged)), texts
 
     def sort_keys(self, progress: Progress | None = None) -> Floats:

@@ -13,7 +13,7 @@ from pathlib import Path
 from tests.benchmarks.processes import check, check_rate
 from tests.benchmarks.rows import Row
 
-_MODULE, _ROUNDS = "tests.benchmarks.large.bulky_files", 3
+_MODULE = "tests.benchmarks.large.bulky_files"
 _SEARCHES = {"a word": "refund", "a decimal": "1.234", "digits": "47113"}
 
 
@@ -146,5 +146,6 @@ def _in_turn(works, rounds):
 
 
 if __name__ == "__main__":
-    prepare = {one.__name__: one for one in (read_lines, search_columns, find_copies)}[sys.argv[1]]
-    print(json.dumps(_in_turn(prepare(Path(sys.argv[2])), 1 if prepare is search_columns else _ROUNDS)))
+    rounds = {read_lines: 9, search_columns: 1, find_copies: 3}
+    prepare = {one.__name__: one for one in rounds}[sys.argv[1]]
+    print(json.dumps(_in_turn(prepare(Path(sys.argv[2])), rounds[prepare])))

@@ -21,7 +21,7 @@ def without_reasoning(text: str) -> str:
         text = _BRACKETED_TAG.sub(r"<\1>", text)
     if "<" in text:
         text = _END_TOKEN.sub(_blank, _blank_reasoning(text))
-    return _FENCE.sub(_blank, text) if "```" in text else text
+    return _FENCE.sub(_blank, text) if "`" in text else text
 
 
 def _blank(match: re.Match[str]) -> str:

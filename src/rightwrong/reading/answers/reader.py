@@ -1,7 +1,7 @@
 """Apply the rules to answers, in order: the first that applies decides."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rightwrong.dataset.answers import AnswerRule
@@ -77,19 +77,17 @@ class AnswerReader:
         choices: Sequence[Sequence[str]] | None = None,
         beside_classes: bool = False,
         progress: Progress | None = None,
-    ) -> list[AnswerReading]:
+    ) -> Iterator[AnswerReading]:
         """Read the distinct texts of one column, each with its row's choices.
 
         `beside_classes` says that the column also holds plain classes. If none of its texts is prose, a
         phrase such as "Paris, Texas" is then the name of another class.
         """
         names = beside_classes and not any(is_prose(t) for t in texts if t not in self._classes.exact)
-        readings = []
         for done, text in enumerate(texts):
             if progress and done % _REPORT_EVERY == 0:
                 progress.report("Reading the answers", done / len(texts))
-            readings.append(self.read(text, choices[done] if choices else (), among_names=names))
-        return readings
+            yield self.read(text, choices[done] if choices else (), among_names=names)
 
     def read(self, raw: str, choices: Sequence[str] = (), among_names: bool = False) -> AnswerReading:
         """Read one answer, given without the spaces around it."""

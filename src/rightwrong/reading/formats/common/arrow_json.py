@@ -5,9 +5,9 @@ types come from a sample of the lines, and a line that does not fit them joins t
 """
 
 import json
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,10 +19,12 @@ from rightwrong.dataset.arrow import from_numpy, in_one_piece, to_mask, to_numpy
 from rightwrong.dataset.cells import is_list, is_text
 from rightwrong.errors import InputError
 from rightwrong.reading.formats.common.cell_values import EXACT_AS_FLOAT, column_of
+from rightwrong.support.array_types import Ints
 
 _SAMPLE_BYTES = 2048
 _MOST_SAMPLES = 12
-_AFTER_A_NUMBER = np.frombuffer(b",]} \t", np.uint8)
+_SIGN_BIT = np.uint64(2**63)
+_MINUS_ZERO = re.compile(rb"-0[,\]} \t]")
 # Python writes these words, which Arrow refuses. Each is parsed as a number that stands in for it.
 _STAND_INS = {"NaN": 1.2345678912345e307, "-Infinity": 2.2345678912345e307, "Infinity": 3.2345678912345e307}
 
@@ -36,7 +38,7 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         self.content = text.encode(errors="surrogatepass")
-        self._codes = codes = np.frombuffer(self.content, np.uint8)
+        codes = np.frombuffer(self.content, np.uint8)
         breaks = np.flatnonzero(codes == ord("\n"))
         self.count = len(breaks) + (not text.endswith("\n"))
         """How many lines there are, blank ones included."""
@@ -53,12 +55,10 @@ class Lines:
     def __len__(self) -> int:
         return len(self.starts)
 
-    @cached_property
-    def has_minus_zero(self) -> bool:
-        """Whether -0 may stand as an integer, which Python reads as 0 and Arrow as -0.0."""
-        signs = np.flatnonzero(self._codes[:-2] == ord("-"))
-        zeros = signs[self._codes[signs + 1] == ord("0")]
-        return bool(np.isin(self._codes[zeros + 2], _AFTER_A_NUMBER).any())
+    def has_minus_zero(self, rows: Ints) -> bool:
+        """Whether -0 may stand as an integer in some lines. Python reads it as 0, and Arrow as -0.0."""
+        spans = zip(self.starts[rows].tolist(), self.ends[rows].tolist(), strict=True)
+        return any(_MINUS_ZERO.search(self.content, *span) for span in spans)
 
     def each(self, rows: range) -> Iterator[bytes]:
         return (self.content[self.starts[row] : self.ends[row]] for row in rows)
@@ -131,9 +131,13 @@ class _Parser:
             table.validate(full=True)  # an older Arrow lets half of a surrogate pair through
         except pa.ArrowException:
             return None
-        members = [_restored(in_one_piece(cells), lines, replaced) for cells in table.columns]
+        columns = list(map(in_one_piece, table.columns))
+        members = [_restored(cells, replaced) for cells in columns]
         if table.num_rows != len(rows) or any(replaced.values()):
             raise _Inexact  # a line holds two objects, or a number equals a stand-in
+        signed = np.concatenate([_rows_with_signed_zero(cells) for cells in columns])
+        if lines.has_minus_zero(rows.start + np.unique(signed)):
+            raise _Inexact
         return pa.StructArray.from_arrays(members, table.column_names)
 
 
@@ -146,27 +150,36 @@ def _with_short_lists(kind: pa.DataType) -> pa.DataType:
     return kind
 
 
-def _restored(cells: pa.Array, lines: Lines, replaced: dict[str, int]) -> pa.Array:
+def _rows_with_signed_zero(cells: pa.Array) -> Ints:
+    """List the rows that hold -0.0, at any depth. A row may be listed more than once."""
+    if is_list(cells.type):
+        return np.searchsorted(to_numpy(cells.offsets), _rows_with_signed_zero(cells.values), "right") - 1
+    if pa.types.is_struct(cells.type):
+        return np.concatenate([np.empty(0, np.intp), *map(_rows_with_signed_zero, cells.flatten())])
+    if not pa.types.is_float64(cells.type):
+        return np.empty(0, np.intp)
+    return np.flatnonzero(to_numpy(cells).view(np.uint64) == _SIGN_BIT)
+
+
+def _restored(cells: pa.Array, replaced: dict[str, int]) -> pa.Array:
     """Make parsed cells what `column_of` makes. Each stand-in that is found is counted off `replaced`."""
     if is_list(cells.type):
-        items = _restored(cells.values, lines, replaced)
+        items = _restored(cells.values, replaced)
         return pa.LargeListArray.from_arrays(cells.offsets.cast(pa.int64()), items, mask=cells.is_null())
     if pa.types.is_struct(cells.type):
-        members = [_restored(member, lines, replaced) for member in cells.flatten()]
+        members = [_restored(member, replaced) for member in cells.flatten()]
         return pa.StructArray.from_arrays(members, cells.type.names, mask=cells.is_null())
     if is_text(cells.type):
         if any(pc.any(pc.match_substring(cells, str(_STAND_INS[word]))).as_py() for word in replaced):
             raise _Inexact  # the word was part of a text
     elif pa.types.is_int64(cells.type) and to_numpy(cells).min(initial=0) == -(2**63):
         raise _Inexact
-    return _restored_floats(cells, lines, replaced) if pa.types.is_float64(cells.type) else cells
+    return _restored_floats(cells, replaced) if pa.types.is_float64(cells.type) else cells
 
 
-def _restored_floats(cells: pa.Array, lines: Lines, replaced: dict[str, int]) -> pa.Array:
+def _restored_floats(cells: pa.Array, replaced: dict[str, int]) -> pa.Array:
     numbers = to_numpy(cells)
     inexact = ~(np.abs(numbers) < EXACT_AS_FLOAT)
-    if np.signbit(numbers[numbers == 0]).any() and lines.has_minus_zero:
-        raise _Inexact
     if not inexact.any():
         return cells
     numbers = numbers.copy()

@@ -22,7 +22,7 @@ from rightwrong.support.progress import Progress
 
 PIECE = 2**21
 """The characters parsed at a time: few enough that the window never waits for the interpreter."""
-_HEAD = 2**16
+_HEAD, _SPARE_BYTES = 2**16, 4 * PIECE
 
 
 def _only_member(packed: IO[bytes]) -> IO[bytes]:
@@ -138,6 +138,9 @@ class InputFile:
         """
         encoding = "utf-8-sig" if self.options.encoding == "utf-8" else self.options.encoding
         size = self.path.stat().st_size
+        if size > _SPARE_BYTES:
+            # Once glibc has freed a block this large, it reuses the pieces' memory and does not map it anew.
+            bytes(_SPARE_BYTES)
         with self._open() as (content, stored):
             stream: TextIO = io.TextIOWrapper(content, encoding, newline="")
 
@@ -148,7 +151,8 @@ class InputFile:
                 if whole_lines and len(rest) + len(text) > limits.LINE_CHARACTERS:
                     begun = len(text) - 1 - max(text.rfind("\n"), text.rfind("\r"))
                     limits.check_line(self.name, begun + len(rest.rstrip("\r\n")))
-                return text + rest
+                text += rest  # in place, where `text + rest` would copy the piece
+                return text
 
             with stream:
                 yield read
