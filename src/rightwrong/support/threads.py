@@ -19,25 +19,23 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator
     an error that it raises comes after the results, or the errors, of the items before it.
     """
     started: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for future in _submitted(pool, work, items):
-            started.append(future)
-            if len(started) > _THREADS:
-                yield started.popleft().result()
-        while started:
+    remaining = iter(items)
+
+    def results(left: int) -> Iterator[Result]:
+        while len(started) > left:
             yield started.popleft().result()
 
-
-def _submitted(
-    pool: ThreadPoolExecutor, work: Callable[[Item], Result], items: Iterable[Item]
-) -> Iterator[Future[Result]]:
-    try:
-        for item in items:
-            yield pool.submit(work, item)
-    except Exception as error:
-        failed: Future[Result] = Future()
-        failed.set_exception(error)
-        yield failed
+    with ThreadPoolExecutor(_THREADS) as pool:
+        while True:
+            try:
+                started.append(pool.submit(work, next(remaining)))
+            except StopIteration:
+                break
+            except Exception:  # kept in a variable, it would form a cycle that holds the caller's memory
+                yield from results(0)
+                raise
+            yield from results(_THREADS)
+        yield from results(0)
 
 
 def for_each(work: Callable[[Item], None], items: Iterable[Item], threaded: bool = True) -> None:

@@ -92,6 +92,7 @@ class Docks(QObject):
     def clear(self) -> None:
         if self._workspace is not None:
             self.set_blind(False)
+            del self.accuracy, self.matrix, self.comparison, self._comparison_area  # they hold the review
         self._workspace = None
         for dock in self.all:
             dock.hide()

@@ -112,7 +112,7 @@ def _draw(opening: Opening | None, path: Path) -> int:
         from rightwrong.gui.core.save_plots import save_picture
 
         if attempt:
-            found = head_start.found.result() if head_start else attempt.read(Progress())
+            found = head_start.take() if head_start else attempt.read(Progress())
             _show_at_once(window, attempt.entry.opening, found)
         else:
             window.go_home()

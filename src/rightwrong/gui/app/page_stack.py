@@ -1,5 +1,6 @@
 """The window's central widget: switches between the welcome page, a review and the matrix calculator."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -244,6 +245,7 @@ class PageStack(QStackedWidget):
         page.review_watch.stop()
         if self._saver:
             self._saver.flush()
+            self._saver = None
         file = page.workspace.review.file
         if file.is_writer:
             with suppress(SaveError):  # only the place to resume from is at stake
@@ -257,6 +259,8 @@ class PageStack(QStackedWidget):
         page.workspace.close()
         self.removeWidget(page)
         page.deleteLater()
+        # Its widgets refer to each other and to the data, and an idle program might never collect them.
+        QTimer.singleShot(_IDLE_MS, self, lambda: gc.collect())
 
     def _show(self, page: QWidget) -> None:
         if self.indexOf(page) < 0:

@@ -111,6 +111,7 @@ class JobRunner(QObject):
     def retire(self) -> None:
         """Drop every job and start no more, since a timer may yet fire in a widget that is about to go."""
         self._is_retired = True
+        self.on_input_changed = None  # the runner outlives its workspace, so that `close` can wait for it
         self.drop_all()
 
     def close(self) -> None:

@@ -185,7 +185,8 @@ class FilterBar(Panel):
         self._show_chips(list(self._chips()))
 
     def _choice(self, name: str, values: list[str], chosen: Callable[[str], None]) -> QComboBox:
-        box = with_accessible_name(QComboBox(), name)
+        box = with_accessible_name(QComboBox(self), name)
+        box.setVisible(len(values) > 1)
         box.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         for value in values:
             box.addItem(elide_middle(value, 24), value)

@@ -53,12 +53,18 @@ class OpenAttempt:
         return open_review(without_routine_notice(opening), progress, self.tables, file)
 
 
-@dataclass(frozen=True, eq=False)
 class HeadStart:
     """An attempt's reading, which is already running on another thread."""
 
-    found: Future[Review | SavedMatrix]
-    progress: Progress
+    def __init__(self, found: Future[Review | SavedMatrix], progress: Progress) -> None:
+        self._found, self.progress = [found], progress
+
+    def take(self) -> Review | SavedMatrix:
+        """Wait for the reading, and hand its result or its error over, once.
+
+        Importing the window exempts this object from the collector, so a cycle through it would never go.
+        """
+        return self._found.pop().result()
 
 
 @contextmanager

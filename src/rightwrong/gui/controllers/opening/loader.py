@@ -81,7 +81,7 @@ class ReviewLoader:
 
         def read(progress: Progress) -> Callable[[], None]:
             """Do all that reads the disk, and return what the window is then to do."""
-            found = head_start.found.result() if head_start else attempt.read(progress, file)
+            found = head_start.take() if head_start else attempt.read(progress, file)
             if isinstance(found, SavedMatrix):
                 return partial(self._show_matrix, found, lambda: self.load(replace(attempt, as_rows=True)))
             if not attempt.is_settled and needs_asking(opening, found):
