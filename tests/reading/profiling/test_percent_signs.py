@@ -35,6 +35,13 @@ def test_score_columns_share_a_scale_wherever_the_percent_signs_are(read, rows):
     assert outcome.scores("a") + outcome.scores("b") == pytest.approx([0.995, 0.2, 0.7, 0.005, 0.8, 0.3])
 
 
+@pytest.mark.parametrize("rows", ["70%,60%|20%,10|60%,20", "%,%|20,10|60,20"])
+def test_percentages_that_do_not_sum_to_100_are_no_logits(read, rows):
+    outcome = read("label,p_a,p_b\na,{}\nb,{}\na,{}\n".format(*rows.split("|")))
+    assert outcome.scores("a")[1:] + outcome.scores("b")[1:] == pytest.approx([0.2, 0.6, 0.1, 0.2])
+    assert "are read as percentages" in outcome.notices["scores-as-percentages"]
+
+
 def test_a_percent_sign_outside_the_sample_is_read_as_one_within_it(read):
     cells = ["0.25"] * 20_000
     row = int(np.setdiff1d(np.arange(1000, 2000), sample_rows(len(cells)))[0])

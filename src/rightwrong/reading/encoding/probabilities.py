@@ -47,14 +47,19 @@ def to_probabilities(
     slack = min(_SUM_ROUNDING + 0.0005 * values.shape[1], 0.1)
     shares, scale = not (low < -ROUNDING or high > 1 + ROUNDING), 1
     if kind != "logits" and not shares and low >= 0 and high <= 100 * (1 + ROUNDING):
+        sum_to_100 = not lone and bool((np.abs(sums / 100 - 1) <= slack).all())
         if lone:
             are_percent = kind == "probabilities" or _is_in_percent(scores.columns[0], high)
         else:
-            are_percent = bool((np.abs(sums / 100 - 1) <= slack).all())
+            are_percent = sum_to_100 or _are_partly_signed(scores)
         if are_percent:
             values, shares, scale = from_percent(values), True, 100
-            if lone:
-                message = Message(f"{scores.place} goes past 1, and is read as percentages.")
+            if not sum_to_100:
+                message = Message(
+                    f"{scores.place} goes past 1, and is read as percentages."
+                    if lone
+                    else f"The scores in {scores.place} go past 1, and are read as percentages."
+                )
                 if kind is None:
                     message = Message(message, " If they are not, use ", WayOut("scores", "logits"), ".")
                 notices.append(Notice("scores-as-percentages", message))
@@ -91,6 +96,12 @@ def logits_warning(scores: ScoreColumns, low: float, high: float, function: str)
         advice,
     )
     return Notice("scores-as-logits", message)
+
+
+def _are_partly_signed(scores: ScoreColumns) -> bool:
+    """Whether several columns have percent signs, but too few to have been divided as they were read."""
+    columns = scores.columns
+    return any(own.hints_at_percent for own in columns) and not all(own.in_percent for own in columns)
 
 
 def _is_in_percent(column: ColumnProfile, highest: float) -> bool:
