@@ -105,13 +105,13 @@ def check_split_spelling(tables: Sequence[TableRoles], splits: Sequence[str]) ->
 
     Like classes, they stay apart: a saved audit or a script may name each.
     """
-    for column in (column for table in tables for column in table.having(Role.SPLIT)):
-        if notice := _width_warning(column, splits):
+    if used := [column for table in tables for column in table.having(Role.SPLIT)]:
+        if notice := _width_warning(used[0], splits):
             yield notice
         elif groups := look_alike_groups(splits):
             yield Notice(
                 "similar-splits",
-                f"In {column.place}, these look alike but count as different splits: {listed(groups[0])}. "
+                f"In {used[0].place}, these look alike but count as different splits: {listed(groups[0])}. "
                 "If they are one, write them the same way.",
             )
         return

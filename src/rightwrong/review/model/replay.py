@@ -91,7 +91,7 @@ def sum_up(saved: SavedSteps, run: range) -> SummedRun:
     rows, decided_in = edits.rows[touched], np.zeros(len(touched), np.int32)
     decided_in[np.searchsorted(rows, edits.rows[decided])] = steps[decided - first] + 1
     bulk, labelling = saved.coded("how").among(How.BULK), doing(Action.LABEL)
-    keeping = bulk & saved.coded("kind").among(StepKind.KEEP)
+    keeping = bulk & saved.coded("kind").among(StepKind.KEEP)  # `keeps_in_bulk` for every step
     labelled = _last_of_each_row(edits, labelling[~keeping[steps[labelling - first]]])
     touched_in, in_bulk = steps[touched - first] + 1, bulk[steps[labelled - first]]
     return SummedRun(tuple(summed), rows, decided_in, touched_in, edits.rows[labelled], in_bulk)
@@ -104,6 +104,8 @@ def _last_of_each_row(edits: SavedEdits, entries: Ints) -> Ints:
 
 def _last_of_each_tag(edits: SavedEdits, entries: Ints) -> Ints:
     """Likewise, the last for each tag of each row."""
+    if not len(entries):
+        return entries  # which spares each run a pass over every text of the log
     latest_first, codes = entries[::-1], {text: code for code, text in enumerate(edits.texts)}
     tags = np.array([codes[text] for text in edits.texts], np.int64)[edits.text_of[latest_first]]
     subjects = edits.rows[latest_first].astype(np.int64) * len(edits.texts) + tags
