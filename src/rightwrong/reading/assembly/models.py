@@ -136,10 +136,10 @@ def _stack_scores(outputs: Sequence[EncodedOutput], classes: ClassIndex, count: 
 
 def _laid_out(shape: tuple[int, int], pieces: Sequence[tuple[int, Matrix, Ints]]) -> Matrix:
     """Lay matrices below each other, each given with its first row and the place of each of its columns."""
+    _, first, places = pieces[0]
+    if first.shape == shape:  # only the order of the classes differs
+        return first[:, np.argsort(places)]
     if any(isinstance(piece, LazyMatrix) for _, piece, _ in pieces):
-        _, first, places = pieces[0]
-        if first.shape == shape:
-            return lazy(first)[:, np.argsort(places)]  # type: ignore[no-any-return]
         return stacked(shape, [(start, lazy(piece), places) for start, piece, places in pieces])
     values = np.full(shape, np.nan, order="F")
     for start, piece, places in pieces:

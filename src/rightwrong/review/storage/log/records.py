@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from xxhash import xxh3_64_hexdigest
+from xxhash import xxh3_64
 
 from rightwrong.review.identity.file_version import KEY, KeyArray
 from rightwrong.review.model.steps import StepKind
@@ -32,7 +32,9 @@ class StepRecord(NamedTuple):
     def checksum(self) -> str:
         step, kind, time, how, model, reviewer, detail, row_ids, entries = self
         text = f"{step}\n{kind}\n{time}\n{how}\n{model or ''}\n{reviewer or ''}\n{detail}\n{row_ids}"
-        return xxh3_64_hexdigest(text.encode() + entries)
+        digest = xxh3_64(text.encode())
+        digest.update(entries)  # apart, since copying many entries costs more than hashing them
+        return digest.hexdigest()
 
 
 def pack_entries(entries: KeyArray) -> bytes:
