@@ -36,7 +36,7 @@ def start(bench):
         partial(_drawn, bench, data.answers["test"], "tests.benchmarks.ordinary_start", *data.files),
         partial(_bare_window, bench, data),
     )
-    work, against = "The same by an ordinary start, which shows the window first: time", "the bare window"
+    work, against = "The same by an ordinary start: time", "the bare window"
     return [
         *_time_and_memory("1M rows of CSV, to a drawn window", ours, against, bare, 1.15),
         Row(work, _seconds(ordinary), against, _seconds(bare), 1.15),
