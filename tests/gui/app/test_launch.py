@@ -1,6 +1,7 @@
 """Starting the window from the command line and from Python."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -79,6 +80,14 @@ def test_reading_begins_after_qt_has_loaded_and_before_the_window_is_built(
         (person := launched(pets_file)).wait()
         assert "8 of 12 right" in person.reads("accuracy")
     assert events == ["Qt", "reading", "window"]
+
+
+def test_ctrl_c_ends_the_process_from_before_qt_loads(launched, monkeypatch):
+    events, application = [], launch.application
+    monkeypatch.setattr(launch.signal, "signal", lambda *handling: events.append(handling))
+    monkeypatch.setattr(launch, "application", lambda: events.append("Qt") or application())
+    launched()
+    assert events == [(signal.SIGINT, signal.SIG_DFL), "Qt"]
 
 
 def test_reading_that_began_before_the_window_shows_its_progress_and_can_be_cancelled(

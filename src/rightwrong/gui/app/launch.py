@@ -41,9 +41,10 @@ def run_window(opening: Opening | None, screenshot: Path | None = None, reviewer
     """Run the program until its window closes, or draw the window to a file. Return the exit code."""
     if screenshot is not None:
         return _draw(opening, screenshot)
+    # A KeyboardInterrupt would wait for Qt's loop, and PySide6 turns one into other errors while it loads.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # every decision is saved as it is made
     app = _own_application()
     _shown.add(_opening_window(opening, reviewer))
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C would wait for Qt; every decision is saved already
     return app.exec()
 
 
