@@ -85,6 +85,14 @@ def test_only_wrong_checked_lasts_until_as_many_right_rows_are(raising):
     assert warnings_of(review) == {}
 
 
+def test_only_wrong_checked_gives_counts_where_the_two_shares_would_read_alike():
+    review = opened(pairs(a_a=5000, b_b=5000, a_b=3000))
+    review.keep(at(0))
+    review.take_predictions(at(10_000))
+    said = warnings_of(review)["only-wrong-checked"]
+    assert "1 in 3,000 of the wrong rows but 1 in 10,000 of the right" in said
+
+
 @pytest.mark.parametrize(("rows", "favoured", "other"), [(at(0, 1), "old", "new"), (at(2, 3), "new", "old")])
 def test_checking_one_models_mistakes_favours_it_until_the_others_are_checked(rows, favoured, other):
     review = opened(list("aaaaabbbbb"), {"old": list("bbaaabbbbb"), "new": list("aabbabbbbb")})

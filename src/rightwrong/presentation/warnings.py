@@ -264,11 +264,13 @@ def _review(score: Score) -> Iterator[Notice]:
         is_audited = score.audit and score.audit.estimate
         advice = "Go by the blind audit's figure." if is_audited else "A blind audit gives a fair figure."
         advice = "Check right rows as well." if score.dataset.weight_column else advice
+        of_wrong, of_right = percent(wrong.accuracy), percent(right.accuracy)
+        if of_wrong == of_right:
+            of_wrong, of_right = (f"{own.correct:,} in {own.total:,}" for own in (wrong, right))
         yield Notice(
             "only-wrong-checked",
-            f"You have checked {percent(wrong.accuracy)} of the wrong rows but "
-            f"{percent(right.accuracy)} of the right ones. Correcting wrong rows alone can only raise "
-            f"{score.dataset.accuracy_name}. {advice}",
+            f"You have checked {of_wrong} of the wrong rows but {of_right} of the right ones. "
+            f"Correcting wrong rows alone can only raise {score.dataset.accuracy_name}. {advice}",
         )
     if score.review_bias:
         yield Notice("review-favours-model", describe_review_bias(score.review_bias))
