@@ -55,3 +55,10 @@ def test_a_percent_sign_among_the_scores_of_several_classes_a_row_rescales_no_ot
     outcome = read('label,p_a,p_b\n"[""a"",""b""]",0.9,70%\n"[""a""]",0.8,0.1\n"[""b""]",0.2,0.6\n')
     assert (outcome.predictions, outcome.scores("b")) == ("{a,b} {a} {b}", pytest.approx([0.7, 0.1, 0.6]))
     assert "read as fractions" in outcome.notices["scores-as-percentages"]
+
+
+@pytest.mark.parametrize("form", ["%{}", "% {}", "{}\N{FULLWIDTH PERCENT SIGN}", "{}\u202f%"])
+def test_percentages_are_read_as_other_languages_write_them(read, form):
+    cells = map(form.format, ["99,5", "0,5", "20,0", "80,0", "70,0", "30,0"])
+    outcome = read("label;p_a;p_b\na;{};{}\nb;{};{}\na;{};{}\n".format(*cells))
+    assert outcome.scores("a") + outcome.scores("b") == pytest.approx([0.995, 0.2, 0.7, 0.005, 0.8, 0.3])

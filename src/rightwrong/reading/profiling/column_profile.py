@@ -38,6 +38,7 @@ from rightwrong.support.formatting import listed, quoted
 if TYPE_CHECKING:
     from rightwrong.reading.profiling.percent_signs import PercentCells
 
+_WIDE_PERCENT = "\N{FULLWIDTH PERCENT SIGN}"
 _MOST_DISTINCT_CLASSES = 20
 _LONGEST_CLASS = 200
 """Distinct texts that are longer than this on average are prose."""
@@ -183,11 +184,11 @@ class ColumnProfile:
 
     @cached_property
     def _signed(self) -> Mask:
-        return ends_in_percent(self._sampled)
+        return percent_signed(self._sampled)
 
     @cached_property
     def has_percent_sign(self) -> bool:
-        """Whether any sampled cell ends in the sign, be it a stray one."""
+        """Whether any sampled cell has the sign, be it a stray one."""
         return is_text(self.stored.type) and bool(self._signed.any())
 
     @cached_property
@@ -279,13 +280,15 @@ def list_titles(columns: Iterable[ColumnProfile]) -> str:
     return listed([column.title for column in columns], 10)
 
 
-def ends_in_percent(cells: Cells) -> Mask:
-    """Mark the text cells that end in a percent sign, but for spaces."""
-    return to_mask(pc.ends_with(pc.utf8_rtrim_whitespace(cells), "%"))
+def percent_signed(cells: Cells) -> Mask:
+    """Mark the text cells that end in a percent sign or, as Turkish writes it, begin with one."""
+    cells = pc.utf8_trim_whitespace(cells)
+    at_end = pc.or_(pc.ends_with(cells, "%"), pc.ends_with(cells, _WIDE_PERCENT))
+    return to_mask(pc.or_(at_end, pc.starts_with(cells, "%")))
 
 
 def without_percent(cells: Cells) -> Cells:
-    return pc.utf8_rtrim(cells, "% \t\xa0\u202f")
+    return pc.utf8_ltrim(pc.utf8_rtrim(cells, f"%{_WIDE_PERCENT} \t\xa0\u202f"), "% ")
 
 
 def percent_cells(numbers: Floats, signed: Mask) -> "PercentCells":

@@ -19,8 +19,8 @@ from rightwrong.metrics.scores.lazy_matrix import Matrix
 from rightwrong.reading.formats.metadata.spark_vectors import vectors_as_lists
 from rightwrong.reading.profiling.column_profile import (
     ColumnProfile,
-    ends_in_percent,
     percent_cells,
+    percent_signed,
     without_percent,
 )
 from rightwrong.reading.profiling.long_lists import holds_long_lists, long_lists_of
@@ -71,7 +71,7 @@ def _written_numbers(column: ColumnProfile) -> tuple[Floats, "PercentCells | Non
         cells = pc.if_else(missing, text_scalar(None, cells), cells)
     written, cells, has_signs = cells, column.bare(cells), column.has_percent_sign
     numbers = as_numbers(cells, column.decimal_comma)
-    if numbers is None and is_text(cells.type) and ends_in_percent(cells).any():  # the sample missed them
+    if numbers is None and is_text(cells.type) and percent_signed(cells).any():  # the sample missed them
         cells, has_signs = without_percent(cells), True
         numbers = as_numbers(cells, column.decimal_comma)
     if numbers is None:
@@ -92,7 +92,7 @@ def _written_numbers(column: ColumnProfile) -> tuple[Floats, "PercentCells | Non
             WayOut("probabilities"),
             ".",
         )
-    return numbers, percent_cells(numbers, ends_in_percent(written)) if has_signs else None
+    return numbers, percent_cells(numbers, percent_signed(written)) if has_signs else None
 
 
 def lists_of(column: ColumnProfile) -> pa.Array:
