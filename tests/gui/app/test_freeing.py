@@ -9,6 +9,7 @@ import pytest
 from rightwrong.errors import InputError
 from rightwrong.gui.app import launch
 from rightwrong.gui.controllers.opening.attempt import OpenAttempt
+from rightwrong.gui.core.background_jobs import JobRunner
 from rightwrong.opening.options import Options, plan
 from tests.gui.person import HANG_MS, Person
 
@@ -51,4 +52,19 @@ def test_a_first_reading_that_fails_is_freed_though_the_heap_was_frozen(qtbot, m
     (person := Person(qtbot, window)).wait()
     assert "cut short" in person.dismiss()
     gc.collect()
+    assert tables[0]() is None
+
+
+def test_what_a_cancelled_job_had_read_is_freed(qtbot, no_collector):
+    tables, is_cancelled = [], threading.Event()
+
+    def reading(progress):
+        tables.append(weakref.ref(_table := {"cells"}))
+        assert is_cancelled.wait(HANG_MS / 1000)
+        progress.report("Reading")
+
+    (runner := JobRunner()).start("Opening", reading, print)
+    runner.cancel()
+    is_cancelled.set()
+    runner.close()
     assert tables[0]() is None

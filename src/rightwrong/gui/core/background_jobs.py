@@ -127,9 +127,13 @@ class JobRunner(QObject):
 
     def _work(self, job: Job, work: Callable[[Progress], object]) -> None:
         try:
-            result, error = work(job.progress), None
-        except Exception as raised:
-            result, error = None, raised
+            result = work(job.progress)
+        except Exception as error:  # kept in a variable, it would form a cycle that holds all the work's data
+            self._end(job, None, error)
+        else:
+            self._end(job, result, None)
+
+    def _end(self, job: Job, result: object, error: Exception | None) -> None:
         if not job.progress.cancelled:
             self._ended.emit(job, result, error)
 
