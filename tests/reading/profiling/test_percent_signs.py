@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from rightwrong.errors import AmbiguousInput
 from rightwrong.reading.profiling.samples import sample_rows
 
 
@@ -62,3 +63,15 @@ def test_percentages_are_read_as_other_languages_write_them(read, form):
     cells = map(form.format, ["99,5", "0,5", "20,0", "80,0", "70,0", "30,0"])
     outcome = read("label;p_a;p_b\na;{};{}\nb;{};{}\na;{};{}\n".format(*cells))
     assert outcome.scores("a") + outcome.scores("b") == pytest.approx([0.995, 0.2, 0.7, 0.005, 0.8, 0.3])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["98%,1%,1%|<1%,90%,10%|5%,5%,90%", ".9,.1,0|<1%,.9,.1|<1%,.1,.9", "99%,1%,<1%|<1%,99%,1%|1%,<1%,99%"],
+)
+def test_a_score_column_with_bounds_in_it_is_reported_and_not_overlooked(read, rows):
+    text = "label,prob_a,prob_b,prob_c\na,{}\nb,{}\nc,{}\n".format(*rows.split("|"))
+    with pytest.raises(AmbiguousInput, match=r'"prob_a".* should hold scores, but row 2 holds "<1%"'):
+        read(text)
+    text = "label,prediction,prob_a,prob_b,prob_c\na,a,{}\nb,b,{}\nc,a,{}\n".format(*rows.split("|"))
+    assert 'row 2 holds "<1%"' in read(text).notices["scores-unused"]

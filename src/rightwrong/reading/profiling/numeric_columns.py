@@ -80,7 +80,7 @@ def _written_numbers(column: ColumnProfile) -> tuple[Floats, "PercentCells | Non
             middle = (start + end) // 2
             sound = as_numbers(cells[start:middle], column.decimal_comma) is not None
             start, end = (middle, end) if sound else (start, middle)
-        word = str(cells[start].as_py())
+        word = str((written if has_signs else cells)[start].as_py())
         cause = f" should hold scores, but row {start + 1:,} holds {quoted(word)}."
         if not word.isascii() and re.fullmatch(NUMBER, normalize("NFKC", word).strip()):
             raise InputError(column.place, f"{cause} Write its numbers with the plain digits 0 to 9.")

@@ -26,6 +26,7 @@ _SCORE_WORDS = (*SCORE_HINTS, NameHint.PREDICTION)
 _MOST_UNMATCHED = 50
 """Among many more columns that name no class, as x0 to x9999 are, only the few that do are looked at."""
 _NO_CLASS = re.compile(r"max|min|mean|sum|total|std|(top|rank)\d+")
+_WRITTEN_SCORE = re.compile(r"[<>≤≥%\s]*\d*[.,]?\d+\s*[%％]?")
 
 
 class ScoreLayout(Enum):
@@ -160,9 +161,27 @@ def _named_groups(
             matched = {column: name for column, name in group.items() if name in known.names}
             group = group if matched and len(group) <= 2 * len(matched) + _MOST_UNMATCHED else matched
         if len(group) > 1:
-            group = {column: name for column, name in group.items() if column.numeric}
-            if len(members := _class_columns(group, affix, known, is_predictions_file)) > 1:
+            numeric = {column: name for column, name in group.items() if column.numeric}
+            members = _class_columns(numeric, affix, known, is_predictions_file)
+            if len(members := _with_unreadable(members, group, affix, known)) > 1:
                 yield ScoreColumns.named(members)
+
+
+def _with_unreadable(
+    members: ClassByColumn, group: ClassByColumn, affix: ColumnName | None, known: KnownClasses
+) -> ClassByColumn:
+    """Add the classes' columns that have cells such as <1% among their numbers, so that these are reported.
+
+    Were such a column overlooked, its class would never be predicted.
+    """
+    if len(members) < 2 and not (affix and affix.has(NameHint.PROBABILITY) and not affix.unknown):
+        return members
+    of_classes = {column for column, name in group.items() if name in known.names}
+    unreadable = {c for c in of_classes if not c.numeric and any(map(_WRITTEN_SCORE.fullmatch, c.texts))}
+    if not unreadable:
+        return members
+    kept = unreadable | set(members or (column for column in of_classes if column.numeric))
+    return {column: name for column, name in group.items() if column in kept}
 
 
 def _class_columns(
@@ -252,7 +271,8 @@ def sums_to_one(columns: Sequence[ColumnProfile]) -> bool:
         matrix = matrix_of(columns[0])
         rows = np.empty((0, 1)) if matrix is None else np.asarray(matrix[:500])
     else:
-        rows = np.column_stack([c.sample_numbers for c in columns if c.sample_numbers is not None])
+        numbers = [c.sample_numbers for c in columns if c.sample_numbers is not None]
+        rows = np.column_stack(numbers) if numbers else np.empty((0, 1))
     with np.errstate(all="ignore"):
         sums = rows.sum(axis=1)
     sums = sums[~np.isnan(sums)]
