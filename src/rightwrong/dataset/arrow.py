@@ -27,10 +27,12 @@ def from_numpy(values: NDArray[Any], missing: Mask | None = None) -> pa.Array:
 def from_texts(texts: Sequence[str | None]) -> pa.Array:
     """Build an Arrow string array, null at each None."""
     filled = [text or "" for text in texts]
-    content = "".join(filled).encode(errors="replace")
-    ends = np.cumsum([0, *map(len, filled)])
-    if ends[-1] != len(content):  # some character takes several bytes
-        ends = np.cumsum([0, *(len(text.encode(errors="replace")) for text in filled)])
+    if all(map(str.isascii, filled)):  # then a character is a byte, and one call encodes them all
+        content, lengths = "".join(filled).encode(), list(map(len, filled))
+    else:
+        encoded = [text.encode(errors="replace") for text in filled]
+        content, lengths = b"".join(encoded), list(map(len, encoded))
+    ends = np.cumsum([0, *lengths])
     kind, width = (pa.string(), np.int32) if ends[-1] < 2**31 else (pa.large_string(), np.int64)
     missing = np.array([text is None for text in texts], bool)
     buffers = [_present(missing), pa.py_buffer(ends.astype(width)), pa.py_buffer(content)]
