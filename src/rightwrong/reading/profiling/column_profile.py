@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -29,16 +28,13 @@ from rightwrong.reading.class_spelling import YES_OR_NO, class_key, distinct_cla
 from rightwrong.reading.column_names import SCORE_HINTS, ColumnName, parse_name
 from rightwrong.reading.formats.metadata.spark_vectors import is_spark_vector
 from rightwrong.reading.profiling.id_values import canonical_ids
+from rightwrong.reading.profiling.percent_signs import PercentCells, percent_signed, without_percent
 from rightwrong.reading.profiling.samples import SAMPLE, sample_of
 from rightwrong.reading.profiling.samples import sample_rows as sample_rows
 from rightwrong.reading.tables.inputs import InputTable
 from rightwrong.support.array_types import Floats, Mask
 from rightwrong.support.formatting import listed, quoted
 
-if TYPE_CHECKING:
-    from rightwrong.reading.profiling.percent_signs import PercentCells
-
-_WIDE_PERCENT = "\N{FULLWIDTH PERCENT SIGN}"
 _MOST_DISTINCT_CLASSES = 20
 _LONGEST_CLASS = 200
 """Distinct texts that are longer than this on average are prose."""
@@ -162,7 +158,7 @@ class ColumnProfile:
         """The sample as numbers, with NaN for a missing cell. None if it does not hold numbers."""
         numbers = as_numbers(self.bare(self._sampled), self.decimal_comma)
         if numbers is not None and self.has_percent_sign:
-            signs = percent_cells(numbers, self._signed)
+            signs = PercentCells(numbers, self._signed)
             numbers = numbers if signs.mostly_signed else signs.on_one_scale()
         if numbers is None and is_text(self.stored.type) and (self.source.na or self.name.has(*SCORE_HINTS)):
             # A few words among scores are a fault to report, not a reason to overlook the column.
@@ -195,7 +191,7 @@ class ColumnProfile:
     def in_percent(self) -> bool:
         """Whether most of the sampled numbers have a percent sign."""
         numbers = self.sample_numbers if self.has_percent_sign else None
-        return numbers is not None and percent_cells(numbers, self._signed).mostly_signed
+        return numbers is not None and PercentCells(numbers, self._signed).mostly_signed
 
     @cached_property
     def hints_at_percent(self) -> bool:
@@ -278,20 +274,3 @@ def one_of(option: str, columns: Iterable[ColumnProfile]) -> WayOut:
 def list_titles(columns: Iterable[ColumnProfile]) -> str:
     """List the titles of some columns for a message."""
     return listed([column.title for column in columns], 10)
-
-
-def percent_signed(cells: Cells) -> Mask:
-    """Mark the text cells that end in a percent sign or, as Turkish writes it, begin with one."""
-    cells = pc.utf8_trim_whitespace(cells)
-    at_end = pc.or_(pc.ends_with(cells, "%"), pc.ends_with(cells, _WIDE_PERCENT))
-    return to_mask(pc.or_(at_end, pc.starts_with(cells, "%")))
-
-
-def without_percent(cells: Cells) -> Cells:
-    return pc.utf8_ltrim(pc.utf8_rtrim(cells, f"%{_WIDE_PERCENT} \t\xa0\u202f"), "% ")
-
-
-def percent_cells(numbers: Floats, signed: Mask) -> "PercentCells":
-    from rightwrong.reading.profiling.percent_signs import PercentCells  # late, as few files have the sign
-
-    return PercentCells(numbers, signed)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 import numpy as np
@@ -17,19 +16,12 @@ from rightwrong.errors import AmbiguousInput, InputError, Notice, WayOut
 from rightwrong.metrics.scores.conversions import ROUNDING
 from rightwrong.metrics.scores.lazy_matrix import Matrix
 from rightwrong.reading.formats.metadata.spark_vectors import vectors_as_lists
-from rightwrong.reading.profiling.column_profile import (
-    ColumnProfile,
-    percent_cells,
-    percent_signed,
-    without_percent,
-)
+from rightwrong.reading.profiling.column_profile import ColumnProfile
 from rightwrong.reading.profiling.long_lists import holds_long_lists, long_lists_of
+from rightwrong.reading.profiling.percent_signs import PercentCells, percent_signed, without_percent
 from rightwrong.reading.profiling.samples import sample_of
 from rightwrong.support.array_types import Floats
 from rightwrong.support.formatting import quoted
-
-if TYPE_CHECKING:
-    from rightwrong.reading.profiling.percent_signs import PercentCells
 
 _FEW_ROWS = 100
 
@@ -61,7 +53,7 @@ def _is_out_of_100(column: ColumnProfile) -> bool:
     return numbers is not None and not column.in_percent and bool(1 + ROUNDING < np.nanmax(numbers) <= 100)
 
 
-def _written_numbers(column: ColumnProfile) -> tuple[Floats, "PercentCells | None"]:
+def _written_numbers(column: ColumnProfile) -> tuple[Floats, PercentCells | None]:
     """Return the column's numbers as written, 85 for 85%, and its percent signs if it has any."""
     cells = column.cells
     if pa.types.is_boolean(cells.type) or pa.types.is_null(cells.type):
@@ -92,7 +84,7 @@ def _written_numbers(column: ColumnProfile) -> tuple[Floats, "PercentCells | Non
             WayOut("probabilities"),
             ".",
         )
-    return numbers, percent_cells(numbers, percent_signed(written)) if has_signs else None
+    return numbers, PercentCells(numbers, percent_signed(written)) if has_signs else None
 
 
 def lists_of(column: ColumnProfile) -> pa.Array:

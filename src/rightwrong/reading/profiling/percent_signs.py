@@ -1,12 +1,16 @@
-"""Put numbers on one scale where a column has a percent sign in some of its cells, or in all."""
+"""Find the percent signs in a column's cells, and put its numbers on one scale."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
+from rightwrong.dataset.arrow import Cells, to_mask
 from rightwrong.metrics.scores.conversions import ROUNDING
 from rightwrong.support.array_types import Floats, Mask
+
+_WIDE_PERCENT = "\N{FULLWIDTH PERCENT SIGN}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +44,14 @@ class PercentCells:
         if not self.unsigned_within(100) and not self.mostly_signed:
             return "The others are no percentages, so the sign is ignored."
         return None
+
+
+def percent_signed(cells: Cells) -> Mask:
+    """Mark the text cells that end in a percent sign or, as Turkish writes it, begin with one."""
+    cells = pc.utf8_trim_whitespace(cells)
+    at_end = pc.or_(pc.ends_with(cells, "%"), pc.ends_with(cells, _WIDE_PERCENT))
+    return to_mask(pc.or_(at_end, pc.starts_with(cells, "%")))
+
+
+def without_percent(cells: Cells) -> Cells:
+    return pc.utf8_ltrim(pc.utf8_rtrim(cells, f"%{_WIDE_PERCENT} \t\xa0\u202f"), "% ")

@@ -73,8 +73,7 @@ def reading_ahead(attempt: OpenAttempt | None) -> Iterator[HeadStart | None]:
 
     A person's code is not begun: it may need their consent, and it changes where modules are imported from.
     """
-    opening = attempt and attempt.entry.opening
-    if not (attempt and opening) or opening.request.classifier or opening.stored_classifier:
+    if attempt is None or attempt.entry.opening.request.classifier or attempt.entry.opening.stored_classifier:
         yield None
         return
     pool, progress = ThreadPoolExecutor(1), Progress()
