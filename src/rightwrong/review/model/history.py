@@ -120,6 +120,11 @@ class SavedSteps:
     def is_step(self, number: int, step: Step) -> bool:
         return self._made.get(number) is step
 
+    def merges(self, count: int) -> list[Merge]:
+        """The merges and renames of the first steps, in order."""
+        outlines = (self.outlines[number] for number in self.outline_of[self.merging(count)].tolist())
+        return [merge for outline in outlines for merge in outline.merges]
+
     def merging(self, count: int) -> Ints:
         """Which of the first steps merge or rename classes."""
         merges = np.array([bool(outline.merges) for outline in self.outlines], np.bool_)

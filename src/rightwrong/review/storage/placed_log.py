@@ -84,9 +84,7 @@ def place_log(file: ReviewFile, keys: RowKeys, progress: Progress, trust_ids: bo
         groups[old] = MISSING - layouts
 
     steps, edits, given = decoded.steps, decoded.steps.edits, decoded.given
-    merges = [
-        m for n in steps.merging(decoded.done).tolist() for m in steps.outlines[steps.outline_of[n]].merges
-    ]
+    merges = steps.merges(decoded.done)
 
     def reconciled() -> Reconciled:
         return reconcile(keys.spellings, edits, given, matches, groups, merges, decoded.ambiguous)

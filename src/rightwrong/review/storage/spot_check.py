@@ -62,7 +62,7 @@ def likely_rows(review: ReviewFile, keys: RowKeys, progress: Progress) -> Ints |
         elif _may_be_reordered(version, file):
             return None
     steps = log.steps
-    merges = [m for n in steps.merging(log.done).tolist() for m in steps.outlines[steps.outline_of[n]].merges]
+    merges = steps.merges(log.done)
     fitting = reconcile(
         keys.spellings, steps.edits, log.given, matches, log.version_of, merges, log.ambiguous
     ).edits
